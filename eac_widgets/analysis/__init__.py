@@ -1,0 +1,1 @@
+"""Questions about a clustering: why it failed, how it compares, how far to trust it."""

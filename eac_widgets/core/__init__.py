@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: k-means, ensembles, co-association, trees and cuts."""

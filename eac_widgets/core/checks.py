@@ -1,0 +1,48 @@
+"""Limits on input, and errors that name what is wrong with it."""
+
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from eac_widgets.core.arrays import Floats
+
+MAX_LEAVES = 20_000
+MAX_PARTITIONS = 10_000
+
+
+def check_finite(X: Floats, columns: Any = None) -> None:
+    """Refuse NaN and infinity, naming the first such cell."""
+    bad = ~np.isfinite(X)
+    if bad.any():
+        row, column = np.unravel_index(bad.argmax(), X.shape)
+        what = "a missing value (NaN)" if np.isnan(X[row, column]) else "infinity"
+        name = column if columns is None else repr(str(columns[column]))
+        others = f" ({bad.sum():,} cells are not finite)" if bad.sum() > 1 else ""
+        raise ValueError(
+            f"The data has {what} in row {row}, column {name}{others}. "
+            "Fill in or drop such values first."
+        )
+
+
+def check_choice(name: str, value: object, choices: Collection[object]) -> None:
+    if not isinstance(value, str | None) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
+
+
+def check_integer(name: str, value: Any, low: int, high: int | None = None, why: str = "") -> int:
+    """``value`` as an int from ``low`` to ``high``. ``why`` says what sets the upper end."""
+    whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if not whole or value < low or (high is not None and value > high):
+        span = f"of at least {low}" if high is None else f"from {low} to {high:,}"
+        raise ValueError(f"{name} must be a whole number {span}{why and ', '}{why}; got {value!r}.")
+    return int(value)
+
+
+def check_number(name: str, value: Any, low: float, high: float = np.inf) -> float:
+    real = isinstance(value, Real) and not isinstance(value, bool)
+    if not real or not (low <= value <= high and np.isfinite(value)):
+        span = f"of at least {low:g}" if high == np.inf else f"from {low:g} to {high:g}"
+        raise ValueError(f"{name} must be a number {span}; got {value!r}.")
+    return float(value)

@@ -1,0 +1,95 @@
+"""Co-association: C[i, j] = partitions that put i and j together ÷ partitions that hold both."""
+
+import numpy as np
+
+from eac_widgets.core import lanes
+from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.core.distances import CountedVotes, Source, fill_row
+from eac_widgets.core.jit import kernel
+from eac_widgets.core.lanes import VOTE_WIDTH
+from eac_widgets.core.threads import Progress, batches, no_progress, run_jobs
+
+NOISE = -1
+"""The label of a row that a partition holds, together with nobody."""
+LEFT_OUT = -2
+"""The label of a row that a partition does not hold."""
+
+
+class Coassociation:
+    """The evidence in ``partitions``, an (n, n_partitions) array of labels.
+
+    ``source`` gives the distances ``scale · (1 − C)`` to a tree builder. A pair that no
+    partition holds has C = 0.
+    """
+
+    def __init__(
+        self, partitions: Ints, n_jobs: int | None = None, progress: Progress = no_progress
+    ) -> None:
+        n, n_partitions = partitions.shape
+        together = count_votes(partitions, n_jobs, progress)
+        held = together[:0]
+        if partitions.min() == LEFT_OUT:
+            presence = np.where(partitions == LEFT_OUT, LEFT_OUT, 0)
+            held = count_votes(presence, n_jobs, progress).astype(together.dtype, copy=False)
+        self.partitions = partitions
+        self.scale: float = n_partitions
+        self.source: Source = CountedVotes(n, n_partitions, together, held)
+
+    def __len__(self) -> int:
+        return self.source.n
+
+    def block(self, rows: Ints | None = None, columns: Ints | None = None) -> Floats:
+        """``C[np.ix_(rows, columns)]``, where None means all."""
+        everyone = np.arange(len(self))
+        rows, columns = (everyone if part is None else everyone[part] for part in (rows, columns))
+        out = np.empty((len(rows), len(columns)))
+        _gather(self.source, float(self.scale), rows, columns, out)
+        return out
+
+
+def count_votes(
+    partitions: Ints, n_jobs: int | None = None, progress: Progress = no_progress
+) -> Ints:
+    """How many partitions join each pair: (n, n rounded up to VOTE_WIDTH), of a narrow type."""
+    n, n_partitions = partitions.shape
+    dtype = np.min_scalar_type(max(n_partitions, int(partitions.max()) + 2))
+    n_strips, nobody = -(-n // VOTE_WIDTH), np.iinfo(dtype).max
+    padded = np.zeros((n_partitions, n_strips * VOTE_WIDTH), dtype)
+    padded[:, :n] = partitions.T
+    own = np.ascontiguousarray(padded[:, :n].T)
+    if partitions.min() < 0:  # Two codes that no cluster has, and that never match each other.
+        own[partitions < 0], padded[:, :n][partitions.T < 0] = nobody, nobody - 1
+    strips = np.ascontiguousarray(padded.reshape(n_partitions, n_strips, -1).transpose(1, 0, 2))
+    votes = np.empty((n, n_strips * VOTE_WIDTH), dtype)
+
+    def run(rows: range) -> None:
+        _count(strips, own[rows.start : rows.stop], votes[rows.start : rows.stop])
+
+    jobs = batches(range(n), n_jobs, partitions.size / 8)
+    run_jobs(run, jobs, n_jobs, "Counting votes", progress)
+    return votes
+
+
+@kernel
+def _count(strips: Ints, own: Ints, votes: Ints) -> None:
+    """Compare each row's labels with those of a strip of points, which stays in the cache."""
+    n_partitions = own.shape[1]
+    for first in range(0, len(own), 256):
+        for strip in range(len(strips)):
+            for i in range(first, min(first + 256, len(own))):
+                counts = lanes.fill(votes, 0)
+                for p in range(n_partitions):
+                    theirs = lanes.load(strips, (strip * n_partitions + p) * VOTE_WIDTH)
+                    mine = lanes.fill(own, own[np.uintp(i), p])
+                    counts = lanes.count_equal(counts, theirs, mine)
+                lanes.store(votes, i * votes.shape[1] + strip * VOTE_WIDTH, counts)
+
+
+@kernel
+def _gather(source: Source, scale: float, rows: Ints, columns: Ints, out: Floats) -> None:
+    distances = np.empty(source.n)
+    for i in range(len(rows)):
+        fill_row(source, rows[i], distances)
+        distances[rows[i]] = 0
+        for j in range(len(columns)):
+            out[i, j] = (scale - distances[columns[j]]) / scale

@@ -1,0 +1,30 @@
+"""Choosing k. The lifetime of k is the range of heights at which a cut gives k clusters."""
+
+import numpy as np
+
+from eac_widgets.core.arrays import Floats
+from eac_widgets.core.tree import ROUNDING, Tree
+
+K_RULES = ("lifetime", "gap", "log-lifetime")
+LOG_FLOOR = 1e-4
+"""The ε in −log(C + ε), which keeps a co-association of 0 at a finite height."""
+
+
+def lifetimes(tree: Tree, k_rule: str) -> Floats:
+    """(n,) the lifetimes of k = 1, 2, …, n as the rule measures them.
+
+    ``"lifetime"`` (Fred and Jain) lets k = 1 live from the last merge up to height 1. ``"gap"``
+    gives k = 1 nothing. ``"log-lifetime"`` is ``"lifetime"`` on −log(1 − height + ε).
+    """
+    top = tree.levels.max(initial=0.0) if k_rule == "gap" else 1.0
+    heights = np.concatenate([[0.0], tree.levels, [top]])
+    if k_rule == "log-lifetime":
+        heights = -np.log(np.maximum(1 - heights, 0) + LOG_FLOOR)
+    return np.maximum(np.diff(heights)[::-1], 0)
+
+
+def longest_lived(lifetimes: Floats) -> int:
+    """The k that lives longest, the smaller of equals. Never k = n, and 1 if none lives at all."""
+    candidates = lifetimes[:-1]
+    longest = candidates.max(initial=0.0)
+    return 1 + int(np.argmax(candidates >= longest * (1 - ROUNDING))) if longest > ROUNDING else 1

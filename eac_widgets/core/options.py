@@ -1,0 +1,125 @@
+"""What the user asked for, and how a recipe fills in the rest."""
+
+from dataclasses import dataclass, fields
+from math import isqrt
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from eac_widgets.core.checks import MAX_PARTITIONS, check_choice, check_integer, check_number
+from eac_widgets.core.ensemble import INITS, EnsemblePlan
+from eac_widgets.core.lifetime import K_RULES
+from eac_widgets.core.linkage import LINKAGES
+
+RECIPES = ("auto", "classic")
+
+
+@dataclass(frozen=True)
+class Options:
+    """The parameters of ``EAC``, which documents them. None leaves one to the recipe."""
+
+    n_clusters: int | None = None
+    distance_threshold: float | None = None
+    recipe: str = "auto"
+    n_partitions: int | None = None
+    k_range: tuple[int, int] | None = None
+    init: str | None = None
+    max_iter: int | None = None
+    linkage: str | None = None
+    k_rule: str | None = None
+    n_jobs: int | None = None
+    random_state: Any = None
+
+    @classmethod
+    def of(cls, owner: object) -> Self:
+        """The options that an estimator or a dashboard holds as attributes."""
+        return cls(**{field.name: getattr(owner, field.name) for field in fields(cls)})
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Options that are checked and complete, for data of a known size."""
+
+    ensemble: EnsemblePlan
+    n_partitions: int
+    linkage: str
+    k_rule: str
+    n_clusters: int | None
+    distance_threshold: float | None
+
+
+def make_plan(options: Options, n: int) -> Plan:
+    """Fill ``options`` from their recipe for ``n`` points, and refuse impossible ones."""
+    check_choice("recipe", options.recipe, RECIPES)
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    chosen = _recipe(options.recipe, n) | given
+
+    check_choice("init", chosen["init"], INITS)
+    check_choice("linkage", chosen["linkage"], LINKAGES)
+    check_choice("k_rule", chosen["k_rule"], K_RULES)
+    if chosen["linkage"] == "ward":
+        if options.k_rule not in (None, "gap"):
+            raise ValueError(
+                f"k_rule={options.k_rule!r} needs heights that end at 1, and those of "
+                "linkage='ward' have no ceiling. Use k_rule='gap'."
+            )
+        chosen["k_rule"] = "gap"
+    if options.n_clusters is not None:
+        if options.distance_threshold is not None:
+            raise ValueError("Set n_clusters or distance_threshold, not both.")
+        check_integer("n_clusters", options.n_clusters, 1, n, f"as n_samples={n}")
+    if options.distance_threshold is not None:
+        check_number("distance_threshold", options.distance_threshold, 0)
+    if options.n_jobs is not None and (
+        not isinstance(options.n_jobs, Integral) or not options.n_jobs
+    ):
+        raise ValueError(
+            f"n_jobs must be None or a whole number other than 0; got {options.n_jobs!r}."
+        )
+
+    ensemble = EnsemblePlan(
+        k_range=check_k_range(chosen["k_range"], n),
+        init=chosen["init"],
+        max_iter=check_integer("max_iter", chosen["max_iter"], 1),
+        seed=seed_of(options.random_state),
+    )
+    return Plan(
+        ensemble,
+        check_integer("n_partitions", chosen["n_partitions"], 1, MAX_PARTITIONS),
+        chosen["linkage"],
+        chosen["k_rule"],
+        options.n_clusters,
+        options.distance_threshold,
+    )
+
+
+def _recipe(name: str, n: int) -> dict[str, Any]:
+    root = isqrt(n)
+    classic = {
+        "n_partitions": 200,
+        "k_range": (min(2, n), min(max(2, 2 * root - 1), n)),
+        "init": "k-means++",
+        "max_iter": 300,
+        "linkage": "single",
+        "k_rule": "gap",
+    }
+    if name == "classic":
+        return classic
+    return classic | {"k_range": (root, min(2 * root, n)), "k_rule": "lifetime"}
+
+
+def check_k_range(k_range: Any, n: int) -> tuple[int, int]:
+    if not isinstance(k_range, tuple | list | np.ndarray) or len(k_range) != 2:
+        raise ValueError(f"k_range must be a pair (smallest k, largest k); got {k_range!r}.")
+    low = check_integer("The smallest k of k_range", k_range[0], 1, n, f"as n_samples={n}")
+    return low, check_integer("The largest k of k_range", k_range[1], low, n, f"as n_samples={n}")
+
+
+def seed_of(random_state: Any) -> int:
+    """An integer seed for any of scikit-learn's kinds of ``random_state``, or a Generator."""
+    if random_state is None:
+        random_state = np.random  # As in scikit-learn, np.random.seed then governs it.
+    if hasattr(random_state, "bytes"):
+        return int.from_bytes(random_state.bytes(4))
+    return check_integer("random_state", random_state, 0)

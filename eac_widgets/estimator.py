@@ -1,0 +1,119 @@
+"""``EAC``, a scikit-learn face on the core."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.core.checks import check_finite
+from eac_widgets.core.options import Options
+from eac_widgets.core.result import Result
+from eac_widgets.core.stages import Stages
+
+
+class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
+    """Evidence Accumulation Clustering (Fred and Jain, 2005).
+
+    Runs k-means many times, counts how often each pair of points lands together, builds a tree
+    on one minus that co-association, and cuts it. An option left at None is set by the recipe.
+
+    Parameters
+    ----------
+    n_clusters : int, optional
+        Cut the tree into exactly this many clusters.
+    distance_threshold : float, optional
+        Cut the tree at this height; merges at or below it count. With neither this nor
+        ``n_clusters``, ``k_rule`` chooses.
+    recipe : {"auto", "classic"}
+        ``"classic"`` is the textbook method: 200 converged k-means++ partitions with k from 2 to
+        2⌊√n⌋ − 1, single linkage and ``"gap"``.
+    n_partitions : int, optional
+        The size of the ensemble. A larger ensemble starts with the partitions of a smaller one.
+    k_range : (int, int), optional
+        Each partition draws its k from this range, both ends included.
+    init : {"k-means++", "random"}, optional
+    max_iter : int, optional
+        As in scikit-learn's ``KMeans``.
+    linkage : {"single", "average", "complete", "weighted", "ward"}, optional
+    k_rule : {"lifetime", "gap", "log-lifetime"}, optional
+        Take the k that holds over the longest range of heights. ``"gap"`` never picks 1 over a
+        split, and ``"log-lifetime"`` measures on a log scale.
+    n_jobs : int, optional
+        Threads; all cores by default. The result does not depend on it.
+    random_state : int, RandomState or Generator, optional
+
+    Attributes
+    ----------
+    labels_ : (n_samples,) int
+    n_clusters_ : int
+    partitions_ : (n_leaves, n_partitions) int
+    coassociation_ : (n_leaves, n_leaves) float, built on first use
+    linkage_matrix_ : (n_leaves - 1, 4) float, in SciPy's format
+    lifetimes_ : (n_leaves,) float, of k = 1, 2, … as ``k_rule`` measures them
+    leaf_of_row_ : (n_samples,) int
+    result_ : Result, which holds all of the above
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        distance_threshold: float | None = None,
+        recipe: str = "auto",
+        n_partitions: int | None = None,
+        k_range: tuple[int, int] | None = None,
+        init: str | None = None,
+        max_iter: int | None = None,
+        linkage: str | None = None,
+        k_rule: str | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.distance_threshold = distance_threshold
+        self.recipe = recipe
+        self.n_partitions = n_partitions
+        self.k_range = k_range
+        self.init = init
+        self.max_iter = max_iter
+        self.linkage = linkage
+        self.k_rule = k_rule
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Cluster the rows of ``X``, of shape (n_samples, n_features). ``y`` is ignored."""
+        X = validate_data(self, X, dtype=np.float64, ensure_all_finite=False)
+        check_finite(X, getattr(self, "feature_names_in_", None))
+        self.result_: Result = Stages(X).run(Options.of(self)).light()
+        self.labels_ = self.result_.labels
+        self.n_clusters_ = self.result_.n_clusters
+        self.result_.cut.warn_if_tied()
+        return self
+
+    @property
+    def _fitted(self) -> Result:
+        check_is_fitted(self, "result_")
+        return self.result_
+
+    @property
+    def partitions_(self) -> Ints:
+        return self._fitted.partitions
+
+    @property
+    def coassociation_(self) -> Floats:
+        return self._fitted.coassociation
+
+    @property
+    def linkage_matrix_(self) -> Floats:
+        return self._fitted.linkage_matrix
+
+    @property
+    def lifetimes_(self) -> Floats:
+        return self._fitted.lifetimes
+
+    @property
+    def leaf_of_row_(self) -> Ints:
+        return self._fitted.leaf_of_row
