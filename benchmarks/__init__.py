@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy, measured beside peers. Run each as ``python -m benchmarks.NAME``."""

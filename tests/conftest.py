@@ -1,0 +1,5 @@
+from hypothesis import settings
+
+# The first example may compile kernels, so no deadline.
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
