@@ -3,6 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from eac_widgets.core.coefficients import (
+    agglomerative_coefficient,
+    cophenetic_correlation,
+    divisive_coefficient,
+)
+from eac_widgets.core.hierarchy import agnes, diana
 from eac_widgets.core.result import Result
 from eac_widgets.core.tree import TiedCutWarning, cut
 from eac_widgets.data.datasets import make_dataset
@@ -17,7 +23,12 @@ __all__ = [
     "Explorer",
     "Result",
     "TiedCutWarning",
+    "agglomerative_coefficient",
+    "agnes",
+    "cophenetic_correlation",
     "cut",
+    "diana",
+    "divisive_coefficient",
     "make_dataset",
     "plots",
     "widgets",

@@ -1,30 +1,58 @@
-"""Agglomerative trees, in SciPy's format, on any source of distances."""
+"""Trees in SciPy's format, on any source of distances."""
 
 import numpy as np
 
-from eac_widgets.core import lanes
 from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.core.coordinates import merge_centroids, span_points
 from eac_widgets.core.distances import Source, fill_row
+from eac_widgets.core.divisive import Division, divide
 from eac_widgets.core.jit import kernel, subroutine
-from eac_widgets.core.lanes import WIDTH
+from eac_widgets.core.metrics import Points
+from eac_widgets.core.rows import DONE, STOP, keep_lesser, nearest, new_row, watch
+from eac_widgets.core.threads import Progress, no_progress
 
-LINKAGES = ("single", "average", "complete", "weighted", "ward")
+LINKAGES = ("single", "average", "complete", "weighted", "ward", "diana")
 _AVERAGE, _COMPLETE, _WEIGHTED, _WARD = range(1, 5)
 
 
-def link(source: Source, linkage: str, scale: float = 1.0) -> Floats:
+def link(
+    source: Source, linkage: str, scale: float = 1.0, progress: Progress = no_progress
+) -> Floats:
     """The (n - 1, 4) linkage matrix on the source's distances divided by ``scale``.
 
     For ``"ward"`` the source must give squared Euclidean distances, as 1 − C is. The heights
     are then on the scale of their square roots, as in SciPy.
     """
+    if linkage == "diana":
+        division = divide(source, progress=progress)
+        return division_matrix(division._replace(diameters=division.diameters / scale))
     pairs, heights = np.empty((source.n - 1, 2), np.intp), np.empty(source.n - 1)
-    if linkage == "single":
-        _spanning_tree(source, pairs, heights)
-    else:
-        _neighbour_chain(source, LINKAGES.index(linkage), pairs, heights)
+
+    def run(status: Ints) -> None:
+        if linkage != "single":
+            _neighbour_chain(source, LINKAGES.index(linkage), pairs, heights, status)
+        elif isinstance(source, Points):
+            span_points(source.tiles.copy(), source.absolute, pairs, heights, status)
+            heights[:] = heights**source.power
+        else:
+            _spanning_tree(source, pairs, heights, status)
+
+    watch(run, source.n, progress)
     heights /= scale
     return linkage_matrix(pairs, np.sqrt(heights) if linkage == "ward" else heights)
+
+
+def link_centroids(points: Floats, ward: bool, progress: Progress = no_progress) -> Floats:
+    """The centroid or Ward tree of (n, d) points. Centroid heights stay in order of merging."""
+    pairs, squares = np.empty((len(points) - 1, 2), np.intp), np.empty(len(points) - 1)
+    watch(lambda s: merge_centroids(points, ward, pairs, squares, s), len(points), progress)
+    # Ward's heights can fall only by rounding.
+    return _name_clusters(pairs, np.sqrt(np.maximum.accumulate(squares) if ward else squares))
+
+
+def division_matrix(division: Division) -> Floats:
+    """The splits read backwards, as merges."""
+    return _name_clusters(division.pairs[::-1].copy(), division.diameters[::-1].copy())
 
 
 def linkage_matrix(pairs: Ints, heights: Floats) -> Floats:
@@ -53,50 +81,30 @@ def _root(parent: Ints, node: int) -> int:
     return node
 
 
-@subroutine
-def _new_row(n: int) -> Floats:
-    """Room for n distances. NaN marks what is out of play, here the padding."""
-    row = np.empty((n + 2 * WIDTH - 1) // (2 * WIDTH) * 2 * WIDTH)
-    row[n:] = np.nan
-    return row
-
-
-@subroutine
-def _nearest(row: Floats) -> int:
-    """The first position of the smallest value that is not NaN."""
-    even = odd = lanes.fill(row, np.inf)
-    for j in range(0, len(row), 2 * WIDTH):
-        even = lanes.lesser(lanes.load(row, j), even)
-        odd = lanes.lesser(lanes.load(row, j + WIDTH), odd)
-    least = lanes.fill(row, lanes.smallest(lanes.lesser(even, odd)))
-    for j in range(0, len(row), WIDTH):
-        bits = lanes.bits_at_most(lanes.load(row, j), least)
-        if bits:
-            return int(j + lanes.lowest_bit(bits))
-    raise ValueError("The distances contain NaN.")
-
-
 @kernel
-def _spanning_tree(source: Source, pairs: Ints, heights: Floats) -> None:
+def _spanning_tree(source: Source, pairs: Ints, heights: Floats, status: Ints) -> None:
     """Single linkage by Prim's algorithm.
 
     Pairing each point with the one added before it, not with its neighbour in the spanning
     tree, gives the same clusters at every height (Müllner, arXiv:1109.2378).
     """
-    row, to_tree, point = _new_row(source.n), _new_row(source.n), 0
+    row, to_tree, point = new_row(source.n), new_row(source.n), 0
     to_tree[: source.n] = np.inf
     for step in range(source.n - 1):
-        to_tree[point] = np.nan
+        if status[STOP]:
+            return
+        to_tree[point], status[DONE] = np.nan, step
         fill_row(source, point, row)
-        for j in range(0, len(row), WIDTH):
-            lanes.store(to_tree, j, lanes.lesser(lanes.load(row, j), lanes.load(to_tree, j)))
+        keep_lesser(to_tree, row, source.n)
         pairs[step, 0] = point
-        pairs[step, 1] = point = _nearest(to_tree)
+        pairs[step, 1] = point = nearest(to_tree)
         heights[step] = to_tree[point]
 
 
 @kernel
-def _neighbour_chain(source: Source, method: int, pairs: Ints, heights: Floats) -> None:
+def _neighbour_chain(
+    source: Source, method: int, pairs: Ints, heights: Floats, status: Ints
+) -> None:
     """Follow nearest neighbours until two clusters are each other's, and merge those.
 
     A cluster's row of distances is made when the chain first reaches it, and catches up with
@@ -109,6 +117,9 @@ def _neighbour_chain(source: Source, method: int, pairs: Ints, heights: Floats) 
     chain, links, chained = np.empty(n, np.intp), np.empty(n), np.full(n, False)
     length = first_alive = 0
     for merge in range(n - 1):
+        if status[STOP]:
+            return
+        status[DONE] = merge
         if length == 0:
             while sizes[first_alive] == 0:
                 first_alive += 1
@@ -116,12 +127,14 @@ def _neighbour_chain(source: Source, method: int, pairs: Ints, heights: Floats) 
         while True:
             x = chain[length - 1]
             if len(rows[x]) == 0:
-                rows[x] = _new_row(n)
+                rows[x] = new_row(n)
                 fill_row(source, x, rows[x])
                 rows[x][x] = np.nan
             _catch_up(rows[x], sizes[x], method, pairs, heights, log, merges_seen[x], merge)
             merges_seen[x] = merge
-            y = _nearest(rows[x])
+            y = nearest(rows[x])
+            if y < 0:
+                raise ValueError("The distances contain NaN.")
             # Rounding can make a link look a little different from its two ends.
             if length > 1 and (chained[y] or rows[x][y] >= links[length - 1]):
                 break
