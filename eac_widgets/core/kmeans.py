@@ -91,7 +91,7 @@ def _assign(tiles: Tiles, run: _Run, rivals: Ints, n_rivals: Ints) -> None:
     """Give each point to its nearest centre, in the tiles where that may have changed."""
     _, points, coordinates, middles, radii, _ = tiles
     centres, moved, sums, sizes, labels, costs, to_middles, contested, _, travelled, bounds = run
-    (n, d), k = points.shape, len(centres)
+    n, k = len(points), len(centres)
     for block in range(len(middles)):
         nearest = lanes.fill(points, np.inf)
         for c in range(k):
@@ -116,15 +116,15 @@ def _assign(tiles: Tiles, run: _Run, rivals: Ints, n_rivals: Ints) -> None:
         for c in range(k):
             bits = contested[block, c] & unsettled
             while bits:
-                lane = np.uintp(lanes.lowest_bit(bits))
+                lane = lanes.lowest_bit(bits) & (WIDTH - 1)
                 rivals[lane, np.uintp(n_rivals[lane])] = c
                 n_rivals[lane] += 1
                 bits &= bits - 1
 
         while unsettled:
-            lane = np.uintp(lanes.lowest_bit(unsettled))
+            lane = lanes.lowest_bit(unsettled) & (WIDTH - 1)  # Shows LLVM that it is not negative.
             unsettled &= unsettled - 1
-            t = block * WIDTH + np.intp(lane)
+            t = block * WIDTH + lane
             cost, label = lanes.fill(points, np.inf), lanes.fill(points, 0)
             if len(bounds) and labels[t * WIDTH] >= 0:
                 n_rivals[lane] = _apply_bounds(run, t, rivals, lane, n_rivals[lane])

@@ -19,8 +19,12 @@ def lifetimes(tree: Tree, k_rule: str) -> Floats:
     top = tree.levels.max(initial=0.0) if k_rule == "gap" else 1.0
     heights = np.concatenate([[0.0], tree.levels, [top]])
     if k_rule == "log-lifetime":
-        heights = -np.log(np.maximum(1 - heights, 0) + LOG_FLOOR)
+        heights = log_heights(heights)
     return np.maximum(np.diff(heights)[::-1], 0)
+
+
+def log_heights(heights: Floats) -> Floats:
+    return -np.log(np.maximum(1 - heights, 0) + LOG_FLOOR)
 
 
 def longest_lived(lifetimes: Floats) -> int:

@@ -41,13 +41,15 @@ def _entropy(sizes: Ints) -> float:
     return float(-(shares * np.log(shares)).sum())
 
 
-def encode_classes(true_labels: Any, n: int) -> tuple[Ints, tuple[str, ...]]:
-    """Codes from 0 for labels of any type, and their names. -1 and missing values have no class."""
+def encode_classes(
+    true_labels: Any, n: int, what: str = "true labels"
+) -> tuple[Ints, tuple[str, ...]]:
+    """Codes from 0 for labels of any type, and their names. -1 and NaN have no class."""
     import pandas as pd
 
     if np.ndim(true_labels) != 1 or len(true_labels) != n:
         raise ValueError(
-            f"The true labels must be one for each of the {n:,} rows; "
+            f"The {what} must be one for each of the {n:,} rows; "
             f"got the shape {np.shape(true_labels)}."
         )
     values = pd.Series(np.asarray(true_labels, dtype=object)).infer_objects()

@@ -38,7 +38,7 @@ SYNTHETIC = {
     "half_rings": Synthetic(shapes.half_rings),
     "moons": Synthetic(shapes.moons),
     "spirals": Synthetic(shapes.spirals, {"turns": ShapeOption("Turns", 1.5, 0.5, 4)}),
-    "cigars": Synthetic(shapes.cigars, {"gap": ShapeOption("Gap", 0.45, 0.1, 1)}),
+    "cigars": Synthetic(shapes.cigars, {"separation": ShapeOption("Gap", 0.45, 0.1, 1)}),
     "blobs": Synthetic(
         shapes.blobs,
         {"n_blobs": ShapeOption("Blobs", 3, 1, 30), "spread": ShapeOption("Spread", 0.15, 0.01, 1)},

@@ -1,4 +1,4 @@
-"""Synthetic shapes before noise. Each takes a size and a generator, and returns points and classes."""
+"""Synthetic shapes before noise. Each makes n points and their classes."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ Shape = tuple[Floats, Ints]
 _TRIANGLE = np.array([[-0.5, -0.29], [0.5, -0.29], [0.0, 0.58]])
 
 
-def _sizes(n: int, shares: Sequence[float]) -> list[int]:
+def _sizes(n: int, shares: Sequence[int]) -> list[int]:
     """Split n in the given proportions."""
     ends = (n * np.cumsum([0, *shares])) // sum(shares)
     return [int(size) for size in np.diff(ends)]
@@ -59,9 +59,9 @@ def spirals(n: int, rng: Generator, turns: float) -> Shape:
     return _join([_polar(r, 2 * np.pi * turns * r + i * np.pi) for i, r in enumerate(arms)])
 
 
-def cigars(n: int, rng: Generator, gap: float) -> Shape:
+def cigars(n: int, rng: Generator, separation: float) -> Shape:
     """Two long clusters side by side, and two small round ones above them."""
-    centres = [[0, -gap], [0, 0], [-0.3, 0.6], [0.3, 0.6]]
+    centres = np.array([[0, -separation], [0, 0], [-0.3, 0.6], [0.3, 0.6]])
     spreads = [[0.55, 0.035], [0.55, 0.035], [0.05, 0.05], [0.05, 0.05]]
     parts = zip(_sizes(n, [4, 4, 1, 1]), centres, spreads, strict=True)
     return _join([centre + spread * _bounded_normal(size, rng) for size, centre, spread in parts])
@@ -96,8 +96,8 @@ def unequal_blobs(n: int, rng: Generator) -> Shape:
 
 def bridge(n: int, rng: Generator, bridge_share: float) -> Shape:
     """Two blobs and a line of points between them, which belong to the nearer blob."""
-    left, line, right = _sizes(n, [(1 - bridge_share) / 2, bridge_share, (1 - bridge_share) / 2])
-    right = n - left - line
+    line = round(bridge_share * n)
+    left, right = _sizes(n - line, [1, 1])
     X = np.concatenate(
         [
             0.18 * _bounded_normal(left, rng) - [0.8, 0],

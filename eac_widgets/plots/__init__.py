@@ -1,0 +1,15 @@
+"""Plain matplotlib functions. Each draws on ``ax``, or on a new figure, and returns the axes."""
+
+from eac_widgets.plots.grid import partition_grid
+from eac_widgets.plots.heatmap import coassociation
+from eac_widgets.plots.lifetime import lifetimes
+from eac_widgets.plots.scatter import clusters
+from eac_widgets.plots.tree import dendrogram
+
+__all__ = [
+    "clusters",
+    "coassociation",
+    "dendrogram",
+    "lifetimes",
+    "partition_grid",
+]
