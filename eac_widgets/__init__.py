@@ -16,6 +16,11 @@ from eac_widgets.estimator import EAC
 
 if TYPE_CHECKING:
     from eac_widgets import plots, widgets
+    from eac_widgets.analysis.profiles import profile_clusters
+    from eac_widgets.data.export import label_table, save_figure, save_matrix, save_table
+    from eac_widgets.data.files.reading import read_table
+    from eac_widgets.data.guessing import guess_columns
+    from eac_widgets.data.preparing import prepare
     from eac_widgets.widgets.explorer import Explorer
 
 __all__ = [
@@ -29,14 +34,30 @@ __all__ = [
     "cut",
     "diana",
     "divisive_coefficient",
+    "guess_columns",
+    "label_table",
     "make_dataset",
     "plots",
+    "prepare",
+    "profile_clusters",
+    "read_table",
+    "save_figure",
+    "save_matrix",
+    "save_table",
     "widgets",
 ]
 
 # Loaded on first use, so that a script that only clusters imports no plotting or widget library.
 _LAZY_PACKAGES = ("plots", "widgets")
 _LAZY_NAMES = {
+    "guess_columns": "data.guessing",
+    "label_table": "data.export",
+    "prepare": "data.preparing",
+    "profile_clusters": "analysis.profiles",
+    "read_table": "data.files.reading",
+    "save_figure": "data.export",
+    "save_matrix": "data.export",
+    "save_table": "data.export",
     "Explorer": "widgets.explorer",
 }
 

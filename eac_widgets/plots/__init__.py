@@ -3,6 +3,7 @@
 from eac_widgets.plots.grid import partition_grid
 from eac_widgets.plots.heatmap import coassociation
 from eac_widgets.plots.lifetime import lifetimes
+from eac_widgets.plots.profile import profiles
 from eac_widgets.plots.scatter import clusters
 from eac_widgets.plots.tree import dendrogram
 
@@ -12,4 +13,5 @@ __all__ = [
     "dendrogram",
     "lifetimes",
     "partition_grid",
+    "profiles",
 ]

@@ -1,0 +1,1 @@
+"""Reading a table: file → grid of text → header and body → typed columns."""

@@ -1,0 +1,214 @@
+"""Where the header and the rows of a table stand, among titles, comments and totals."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow.compute as pc
+
+from eac_widgets.core.arrays import Bools, Ints
+from eac_widgets.data.files.cells import is_missing, is_number, mask
+from eac_widgets.data.files.grid import Grid, Notes
+
+_TOP_ROWS = 100
+_TOP_CELLS = 200_000
+_TOTAL = re.compile(
+    r"((grand |sub)?totale?s?|sum(me|a)?|gesamt|somme|totaal|mean|average|median):?", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    """One for each column of the grid; "" where it has none."""
+    body: Ints
+    """The rows of the grid that hold the data."""
+
+
+def find_layout(grid: Grid, header_line: int | None, notes: Notes) -> Layout:
+    """``header_line`` counts from 1; 0 means that there is no header, and None finds it."""
+    filled = np.zeros(len(grid.lines), int)
+    for column in grid.columns:
+        filled += mask(pc.not_equal(column, ""))
+    if not filled.any():
+        raise ValueError("The file is empty.")
+    first = grid.columns[0]
+    ruled = mask(pc.match_substring_regex(first, r"^[-=_+]{3,}$"))
+    ruled[ruled] = [not re.search(r"\w", "".join(r)) for r in grid.rows(np.flatnonzero(ruled))]
+    comments = mask(pc.starts_with(first, "#"))
+    comments &= grid.ragged | ((filled == 1) & (filled.max() > 1))
+    rows = np.flatnonzero((filled > 0) & ~ruled & ~comments)
+    if not len(rows):
+        raise ValueError("The file has no rows of data.")
+
+    top = _Top(grid, rows[: max(10, min(_TOP_ROWS, _TOP_CELLS // len(grid.columns)))])
+    header, start = top.find_header() if header_line is None else top.given_header(header_line)
+    names = [""] * len(grid.columns) if header is None else _names(grid, rows[header])
+    _explain(grid.lines[rows], header, start, notes)
+    body = _without_footer(grid, rows[start:], filled, top.numeric, notes)
+    if header is not None:
+        body = _without_repeats(grid, body, top.cells[header])
+    if not len(body):
+        raise ValueError("The file has a header but no rows of data.")
+    _check_widths(grid, body)
+    return Layout(names, body)
+
+
+class _Top:
+    """The first rows that are not blank. A header is text above a column of numbers."""
+
+    def __init__(self, grid: Grid, rows: Ints) -> None:
+        self.cells, self.lines = grid.rows(rows), grid.lines[rows]
+        self.numbers = np.array([[is_number(cell) for cell in row] for row in self.cells])
+        self.texts = ~self.numbers & [[not is_missing(cell) for cell in row] for row in self.cells]
+        self.filled = np.array([[cell != "" for cell in row] for row in self.cells])
+        lower = slice(len(rows) // 2, None)
+        self.numeric: Bools = self.numbers[lower].sum(axis=0) > self.texts[lower].sum(axis=0)
+        self.used = max(1, int(self.filled[lower].any(axis=0).sum()))
+        self.too_long = grid.widths[rows] > len(grid.columns)
+        self.too_short = grid.widths[rows] < len(grid.columns) - 1
+
+    def given_header(self, line: int) -> tuple[int | None, int]:
+        if line == 0:
+            return None, 0
+        if line not in self.lines:
+            raise ValueError(f"header_line is {line}, but that line holds no header.")
+        header = int(np.searchsorted(self.lines, line))
+        return header, header + 1
+
+    def find_header(self) -> tuple[int | None, int]:
+        """The header's position, if there is one, and that of the first row of data."""
+        n = len(self.cells)
+        data = next((i for i in range(n) if self._starts_data(i)), n)
+        above = [i for i in range(data) if self._could_name(i)]
+        if not above:
+            if data + 1 < n and self._numbers_the_columns(data):
+                return data, data + 1
+            sparse = [i for i in range(data) if self.numbers[i].any() and not self.texts[i].any()]
+            return None, min([*sparse, data % n])
+        if not self.numeric.any():
+            above = [max(above, key=lambda i: self.filled[i].sum())]
+        # Names differ more than the units or group titles beside them. A blank line ends a title.
+        header = max(
+            above,
+            key=lambda i: (
+                not (self.too_long[i] or self.too_short[i]),
+                len(set(self.cells[i]) - {""}),
+                self.lines[i] - i,
+                sum(cell.count(" ") for cell in self.cells[i]) < 2 * self.used,
+            ),
+        )
+        start = header + 1
+        while start < data and self._is_subheading(start):
+            start += 1
+        return header, start
+
+    def _starts_data(self, i: int) -> bool:
+        count, wanted = self.filled[i].sum(), self.numeric.sum()
+        if self._could_name(i) or not wanted or self.too_long[i] or self.too_short[i]:
+            return False
+        if self.texts[i, self.numeric].any() and self.numbers[i, self.numeric].sum() <= wanted / 2:
+            return False
+        if not self.numbers[i].any() or count < min(self.used, 2):
+            return False
+        # "Samples; 150" belongs to the title if a header follows: after a gap, in a narrow table.
+        return count > 2 or not any(
+            self._could_name(j) and (self.used > 2 or self.lines[j] - self.lines[i] > j - i)
+            for j in range(i + 1, min(i + 12, len(self.cells) - 1))
+        )
+
+    def _could_name(self, i: int) -> bool:
+        if 2 * self.filled[i].sum() < self.used or self.filled[i].sum() < min(2, self.used - 1):
+            return False
+        if self.used > 1 and (self.too_short[i] or not self.filled[i, 1:].any()):
+            return False
+        if not self.numeric.any():
+            return True
+        texts, numbers = self.texts[i, self.numeric].sum(), self.numbers[i, self.numeric].sum()
+        return bool(texts and (texts >= numbers or (i < 5 and self._numbers_the_columns(i))))
+
+    def _is_subheading(self, i: int) -> bool:
+        """A row of units, as opposed to a row of data with a slip in its only number."""
+        if set(self.cells[i]) <= {"-", ""}:
+            return True
+        in_numeric = self.texts[i, self.numeric].sum()
+        alone = not self.texts[i, ~self.numeric].any()
+        return bool(not self.numbers[i].any() and in_numeric and (in_numeric > 1 or alone))
+
+    def _numbers_the_columns(self, i: int) -> bool:
+        """Whether the row counts up like years, wavelengths or pandas's 0, 1, 2, unlike the next."""
+        own, *below = (self._whole_numbers(j) for j in range(i, min(i + 4, len(self.cells))))
+        steps = {b - a for a, b in pairwise(own)}
+        if not steps or min(steps) <= 0:
+            return False
+        if own[0] >= 1900 and own[-1] <= 2100:
+            return not any(row and min(row) >= 1500 and max(row) <= 2500 for row in below)
+        if len(own) < 4:
+            return own[0] == 0 and steps == {1} and not any(below)
+        return len(steps) == 1 and all(len({b - a for a, b in pairwise(r)}) != 1 for r in below)
+
+    def _whole_numbers(self, i: int) -> list[int]:
+        cells = [self.cells[i][j] for j in np.flatnonzero(self.numbers[i])]
+        return list(map(int, cells)) if all(map(str.isdecimal, cells)) else []
+
+
+def _names(grid: Grid, row: int) -> list[str]:
+    names = [" ".join(name.split()) for name in grid.rows(np.array([row]))[0]]
+    names[0] = names[0].removeprefix("# ")
+    width, expected = grid.widths[row], len(names)
+    ends_in_separator = not pc.max(pc.binary_length(grid.columns[-1])).as_py()
+    if width == expected - 1 and not ends_in_separator and grid.separator in " \t":
+        return ["", *names[:-1]]  # R gives its row names no heading.
+    if width != expected and not (width == expected - 1 and ends_in_separator):
+        raise ValueError(
+            f"The header on line {grid.lines[row]} has {width} names, but the rows have "
+            f"{expected} cells. Give each column one name, or set separator or header_line."
+        )
+    return names
+
+
+def _explain(lines: Ints, header: int | None, start: int, notes: Notes) -> None:
+    if header is None:
+        notes.remarks.append(f"No header: the data starts on line {lines[start]}.")
+    elif header:
+        notes.remarks.append(f"The header is on line {lines[header]}; what is above is left out.")
+    if header is not None and header + 1 < start:
+        notes.remarks.append(f"Line {lines[header + 1]} has no numbers, and is left out as units.")
+
+
+def _without_footer(grid: Grid, body: Ints, filled: Ints, numeric: Bools, notes: Notes) -> Ints:
+    """Leave out the notes and totals at the end."""
+    tail = body[-min(20, len(body) - 1) :] if len(body) > 1 else body[:0]
+    for row, cells in zip(tail[::-1], grid.rows(tail[::-1]), strict=True):
+        column, text = next((j, cell) for j, cell in enumerate(cells) if cell)
+        apart = grid.ragged[row] or row - tail[0] >= np.searchsorted(tail, row) + 1
+        wordy = not any(map(is_number, cells)) and not is_missing(text) and numeric.any()
+        if _TOTAL.fullmatch(text) and pc.sum(pc.equal(grid.columns[column], text)).as_py() == 1:
+            notes.doubts.append(f"Line {grid.lines[row]} is left out as a summary ({text!r}).")
+        elif wordy and (apart or (filled[row] == 1 and (numeric[column] or " " in text))):
+            notes.remarks.append(f"Line {grid.lines[row]} is left out as a footnote.")
+        else:
+            break
+        body = body[:-1]
+    return body
+
+
+def _without_repeats(grid: Grid, body: Ints, header: list[str]) -> Ints:
+    """Leave out the header where it comes again, as in files that were joined."""
+    column = header.index(max(header))
+    suspects = np.intersect1d(
+        np.flatnonzero(mask(pc.equal(grid.columns[column], header[column]))), body, True
+    )
+    if not len(suspects) or all(is_number(name) or not name for name in header):
+        return body
+    return np.setdiff1d(body, suspects[[row == header for row in grid.rows(suspects)]], True)
+
+
+def _check_widths(grid: Grid, body: Ints) -> None:
+    if len(ragged := body[grid.ragged[body]]):
+        raise ValueError(
+            f"Line {grid.lines[ragged[0]]} has {grid.widths[ragged[0]]} cells where most have "
+            f"{len(grid.columns)}, with the separator {grid.separator!r}. Mend that line (put "
+            "quotes around a cell that holds the separator, and NA in a gap), or set separator."
+        )
