@@ -1,9 +1,9 @@
 """Results as files in common formats. No export replaces a file unless it is asked to."""
 
+import codecs
 import datetime
 import io
 import os
-import re
 from collections.abc import Collection
 from numbers import Real
 from pathlib import Path
@@ -11,6 +11,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.data.frames import unique_names
@@ -103,18 +106,22 @@ def _write(content: bytes, path: Target, overwrite: bool) -> Path:
 
 
 def _csv(table: pd.DataFrame) -> bytes:
-    formula = re.compile(rf"(?![-+][\d.,]*$){FORMULA_START}")
+    columns = [
+        pa.array(column) if column.dtype in (np.float64, np.int64) else _guarded(column)
+        for _, column in table.items()
+    ]
+    names = _guarded(pd.Series(list(map(str, table.columns)))).to_pylist()
+    out = io.BytesIO()
+    out.write(codecs.BOM_UTF8)  # Without it, Excel assumes a legacy code page.
+    pyarrow.csv.write_csv(pa.table(columns, names), out)
+    return out.getvalue()
 
-    def as_text(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and formula.match(cell) else cell
 
-    columns = {
-        j: column if column.dtype.kind in "biufmM" else column.astype(object).map(as_text)
-        for j, (_, column) in enumerate(table.reset_index(drop=True).items())
-    }
-    header = [as_text(str(name)) for name in table.columns]
-    text: str = pd.DataFrame(columns).to_csv(index=False, header=header, lineterminator="\r\n")
-    return text.encode("utf-8-sig")  # Without the mark, Excel assumes a legacy code page.
+def _guarded(column: pd.Series) -> Any:
+    """As text, with an apostrophe before whatever a spreadsheet would run as a formula."""
+    text = pa.array(column.astype("string"), pa.string())
+    number = pc.match_substring_regex(text, r"^[-+][\d.,]*(e[-+]?\d+)?$")
+    return pc.if_else(number, text, pc.replace_substring_regex(text, f"^{FORMULA_START}", r"'\0"))
 
 
 def _xlsx(table: pd.DataFrame) -> bytes:
@@ -142,7 +149,7 @@ def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> None:
     """By type, as ``sheet.write`` would make formulas and links of some text."""
     if isinstance(cell, bool | np.bool_):
         sheet.write_boolean(row, column, cell)
-    elif isinstance(cell, Real) and abs(cell) < (1e15 if isinstance(cell, int) else np.inf):
+    elif isinstance(cell, Real) and abs(float(cell)) < (1e15 if isinstance(cell, int) else np.inf):
         sheet.write_number(row, column, cell)
     elif isinstance(cell, datetime.date) and not getattr(cell, "tzinfo", 0) and cell.year > 1900:
         sheet.write_datetime(row, column, cell)

@@ -14,7 +14,9 @@ from eac_widgets.data.limits import check_shape
 
 SCALINGS = ("none", "standard", "range")
 MISSING = ("impute", "drop")
-_DONORS = 2_000
+_DONORS = (200, 5_000)
+"""Among how many rows the nearest is sought: fewer, the more gaps there are."""
+_COMPARISONS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,7 +121,8 @@ def _scale(X: Floats, scaling: str) -> Floats:
     if scaling == "none":
         return X
     low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
-    X = (X - low) / np.where(high > low, high - low, 1)  # Squares can then not overflow.
+    X = X - low
+    X /= np.where(high > low, high - low, 1)  # Squares can then not overflow.
     if scaling == "standard":
         X -= np.nanmean(X, axis=0)
         X /= np.where(high > low, np.nanstd(X, axis=0), 1)
@@ -131,9 +134,9 @@ def _impute(X: Floats, gaps: Bools) -> None:
     from sklearn.metrics.pairwise import nan_euclidean_distances
 
     standard = _scale(X, "standard")
-    donors = np.random.default_rng(0).permutation(len(X))[:_DONORS]
-    medians = np.nanmedian(X, axis=0) if gaps[donors].any() else X[donors[0]]
     needy = np.flatnonzero(gaps.any(axis=1))
+    n_donors = int(np.clip(_COMPARISONS // len(needy), *_DONORS))
+    donors = np.random.default_rng(0).permutation(len(X))[:n_donors]
     for rows in np.array_split(needy, len(needy) // 1000 + 1):
         distances = nan_euclidean_distances(standard[rows], standard[donors], squared=True)
         distances[np.isnan(distances)] = np.inf
@@ -142,4 +145,4 @@ def _impute(X: Floats, gaps: Bools) -> None:
             if able.any():
                 X[rows[lacking], j] = X[donors[able][distances[lacking][:, able].argmin(1)], j]
             else:
-                X[rows[lacking], j] = medians[j]
+                X[rows[lacking], j] = np.median(X[~gaps[:, j], j])

@@ -16,7 +16,7 @@ from eac_widgets.data.files.grid import Notes
 _MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "-nan", "<na>", "null", "none", "missing", "n.d.", "\\n"}
     | {"?", ".", "-", "--", "–", "—", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!"}
-    | {"#name?", "#null!"}
+    | {"#name?", "#null!", "unknown"}
 )
 _GROUPING = "[ '’\u00a0\u202f\u2009]"
 _UNIT = r"[%‰€$£¥]|°[CF]?|[kcmµ]?[mgls]|\s[\pLµ°][\pL/²³]{0,5}"
@@ -28,6 +28,7 @@ _SPELLED = (
 _NUMBER = re.compile(
     _SPELLED.replace(r"\pL", "A-Za-z").replace(r"\x{a0}", "") + r"|^[-+]?inf(inity)?$", re.I
 )
+_DECIMAL = re.compile(r"-?\d+([.,])(?:\d\d?|\d{4,})(?:[eE].*)?")
 _OTHER_MARK = {".": ",", ",": "."}
 _MOSTLY = 0.8
 
@@ -71,18 +72,18 @@ class Converter:
         }
 
     def _find_numbers(self, name: str, cells: Any) -> _Numbers | None:
-        sample = [c for c in cells[:: len(cells) // 50 + 1].to_pylist() if not is_missing(c)]
+        sample = cells.take(np.arange(0, len(cells), len(cells) // 30 + 1)).to_pylist()
+        if plain := _read_plain(cells, sample):
+            return _Numbers(cells, plain)
+        sample = [cell for cell in sample if not is_missing(cell)]
         if len(sample) > 10 and sum(map(is_number, sample)) < len(sample) / 2:
             return None
-        digits = cells
-        if not (readings := _read(digits, sample)):
-            gaps = pc.is_in(pc.utf8_lower(cells), pa.array(_MISSING))
-            digits = pc.if_else(gaps, None, cells)
-            readings = _read(digits, sample)
+        digits = pc.if_else(pc.is_in(pc.utf8_lower(cells), pa.array(_MISSING)), None, cells)
+        readings = _read_plain(digits, sample) or _read(digits)
         if not readings:
             if (digits := self._undress(name, digits)) is None:
                 return None
-            readings = _read(digits, []) or self._refuse_marks(name, cells, digits)
+            readings = _read(digits) or self._refuse_marks(name, cells, digits)
         if not readings or _is_code(digits, next(iter(readings.values()))):
             return None
         return _Numbers(digits, readings)
@@ -162,30 +163,42 @@ def _suits(digits: Any, mark: str) -> Any:
     return pc.match_substring_regex(digits, rf"(?i)^-?({whole}([{mark}]\d*)?(e[-+]?\d+)?|inf\w*)$")
 
 
-def _read(digits: Any, sample: list[str]) -> dict[str, Any]:
-    """The values under each decimal mark that suits all cells. ``sample`` saves vain tries."""
-    readings: dict[str, Any] = {}
-    if not any(re.search(r"[^-\d]", cell) for cell in sample):
-        whole = _cast(digits, pa.int64())
-        if whole is not None and not mask(pc.match_substring(pc.ascii_lower(digits), "x")).any():
-            return {".": whole, ",": whole}
+def _read_plain(cells: Any, sample: list[str]) -> dict[str, Any]:
+    """The quick way, for bare numbers whose ``sample`` shows the decimal mark beyond doubt."""
+    proof = next(filter(None, map(_DECIMAL.fullmatch, sample)), None)
+    if proof is None or (proof[1] == "," and _contains(cells, ".")):
+        return {}
+    if not pc.min(pc.binary_length(cells)).as_py():
+        cells = pc.if_else(pc.equal(cells, ""), None, cells)
+    values = _cast(pc.replace_substring(cells, ",", ".") if proof[1] == "," else cells)
+    return {} if values is None else {proof[1]: values}
+
+
+def _read(digits: Any) -> dict[str, Any]:
+    """The values under each decimal mark that suits all cells."""
+    present = {mark for mark in ".," if _contains(digits, mark)}
+    if not present:
+        values = _cast_whole(digits)
+        return {} if values is None else {".": values, ",": values}
+    readings = {}
     for mark, group in _OTHER_MARK.items():
-        has_groups = pc.any(pc.match_substring(digits, group)).as_py()
-        if has_groups and not all(
-            pc.all(_suits(part, mark), min_count=0).as_py() for part in (digits[:100], digits)
-        ):
+        if group in present and not pc.all(_suits(digits, mark)).as_py():
             continue
-        plain = pc.replace_substring(digits, group, "") if has_groups else digits
-        if not pc.any(pc.match_substring(plain, mark)).as_py():
-            values = _cast(plain, pa.int64()) if has_groups else None
-            values = _cast(plain, pa.float64()) if values is None else values
-            if values is not None and not has_groups:
-                return {".": values, ",": values}
-        else:
-            values = _cast(pc.replace_substring(plain, ",", ".") if mark == "," else plain)
-        if values is not None:
+        plain = pc.replace_substring(pc.replace_substring(digits, group, ""), ",", ".")
+        if (values := _cast(plain) if mark in present else _cast_whole(plain)) is not None:
             readings[mark] = values
     return readings
+
+
+def _contains(cells: Any, text: str) -> bool:
+    return bool(pc.any(pc.match_substring(cells, text)).as_py())
+
+
+def _cast_whole(digits: Any) -> Any:
+    """As integers if they all are. Floats go first, as Arrow takes 0x1F for an integer."""
+    values = _cast(digits)
+    whole = None if values is None else _cast(digits, "int64")
+    return values if whole is None else whole
 
 
 def _cast(digits: Any, kind: Any = "float64") -> Any:
@@ -196,16 +209,16 @@ def _cast(digits: Any, kind: Any = "float64") -> Any:
 
 
 def _is_code(digits: Any, values: Any) -> bool:
-    """Whether the cells are digits that a number would not keep: 007, or more than 18."""
-    if not pa.types.is_integer(values.type) and not pc.all(pc.ascii_is_decimal(digits)).as_py():
-        return False
-    return bool(pc.any(pc.match_substring_regex(digits, r"^(0\d|\d{19})")).as_py())
+    """Whether the cells are digits that a number would not keep: 007, or too many of them."""
+    if pa.types.is_integer(values.type):
+        return bool(pc.any(pc.match_substring_regex(digits, r"^0\d")).as_py())
+    return bool(pc.all(pc.ascii_is_decimal(digits)).as_py())
 
 
 def _to_numpy(values: Any) -> Any:
-    if pa.types.is_integer(values.type) and values.null_count:
-        exact = (pc.max(pc.abs(values)).as_py() or 0) < 2**53
-        return values.to_numpy(zero_copy_only=False) if exact else pd.array(values, "Int64")
+    gappy = pa.types.is_integer(values.type) and values.null_count
+    if gappy and (pc.max(pc.abs(values)).as_py() or 0) > 2**53:  # Floats would lose digits.
+        return values.to_pandas(types_mapper=lambda _: pd.Int64Dtype())
     return values.to_numpy(zero_copy_only=False)
 
 

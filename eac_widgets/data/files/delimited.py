@@ -34,6 +34,8 @@ def read_delimited(data: bytes, encoding: str | None, separator: str | None, not
         data = _single_spaces(data)
     widths = [len(_split(line, separator)) for line in _sample(data)]
     width = max(multimode(widths[len(widths) // 3 :]), default=1)  # Titles stand at the top.
+    if width == 1 and separator == " ":  # The only spaces are in the column's name.
+        separator = "\t"
     check_shape(data.count(b"\n") - 1, width)
     return _parse(data, separator, width)
 
@@ -70,7 +72,8 @@ def _find_separator(lines: list[str]) -> str:
     text = re.sub(r" ?([,;|\t]) ?", r"\1", text)
     if re.fullmatch(r"[^,;|\t\d]+(\n-?\d+(,\d+)?)+", text) and " " not in text:
         return ";"  # One name above numbers: their commas are decimal.
-    dialect = clevercsv.Detector().detect(text, delimiters=list(SEPARATORS))
+    below_titles = "\n".join(text.split("\n")[-40:])
+    dialect = clevercsv.Detector().detect(below_titles, delimiters=list(SEPARATORS))
     if dialect is None and lines:
         raise ValueError('Cannot tell what separates the columns. Set separator, such as ";".')
     return (dialect and dialect.delimiter) or ","

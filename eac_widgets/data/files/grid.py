@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from eac_widgets.core.arrays import Bools, Ints
 
 
@@ -20,7 +22,7 @@ class Grid:
 
     @property
     def ragged(self) -> Bools:
-        return self.widths != len(self.columns)
+        return np.asarray(self.widths != len(self.columns))
 
     def rows(self, positions: Ints) -> list[list[str]]:
         cells = [column.take(positions).to_pylist() for column in self.columns]

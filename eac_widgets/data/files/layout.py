@@ -12,7 +12,7 @@ from eac_widgets.data.files.cells import is_missing, is_number, mask
 from eac_widgets.data.files.grid import Grid, Notes
 
 _TOP_ROWS = 100
-_TOP_CELLS = 200_000
+_TOP_CELLS = 20_000
 _TOTAL = re.compile(
     r"((grand |sub)?totale?s?|sum(me|a)?|gesamt|somme|totaal|mean|average|median):?", re.IGNORECASE
 )
@@ -36,13 +36,13 @@ def find_layout(grid: Grid, header_line: int | None, notes: Notes) -> Layout:
     first = grid.columns[0]
     ruled = mask(pc.match_substring_regex(first, r"^[-=_+]{3,}$"))
     ruled[ruled] = [not re.search(r"\w", "".join(r)) for r in grid.rows(np.flatnonzero(ruled))]
-    comments = mask(pc.starts_with(first, "#"))
+    comments = mask(pc.match_substring_regex(first, r"^#(\D|$)"))
     comments &= grid.ragged | ((filled == 1) & (filled.max() > 1))
     rows = np.flatnonzero((filled > 0) & ~ruled & ~comments)
     if not len(rows):
         raise ValueError("The file has no rows of data.")
 
-    top = _Top(grid, rows[: max(10, min(_TOP_ROWS, _TOP_CELLS // len(grid.columns)))])
+    top = _Top(grid, rows[: max(20, min(_TOP_ROWS, _TOP_CELLS // len(grid.columns)))])
     header, start = top.find_header() if header_line is None else top.given_header(header_line)
     names = [""] * len(grid.columns) if header is None else _names(grid, rows[header])
     _explain(grid.lines[rows], header, start, notes)
@@ -66,12 +66,13 @@ class _Top:
         lower = slice(len(rows) // 2, None)
         self.numeric: Bools = self.numbers[lower].sum(axis=0) > self.texts[lower].sum(axis=0)
         self.used = max(1, int(self.filled[lower].any(axis=0).sum()))
+        self.separator = grid.separator
         self.too_long = grid.widths[rows] > len(grid.columns)
         self.too_short = grid.widths[rows] < len(grid.columns) - 1
 
     def given_header(self, line: int) -> tuple[int | None, int]:
         if line == 0:
-            return None, 0
+            return None, int((self.too_long | self.too_short).argmin())
         if line not in self.lines:
             raise ValueError(f"header_line is {line}, but that line holds no header.")
         header = int(np.searchsorted(self.lines, line))
@@ -85,6 +86,8 @@ class _Top:
         if not above:
             if data + 1 < n and self._numbers_the_columns(data):
                 return data, data + 1
+            if data and self.too_short[data - 1] and self._lists_names(data - 1):
+                return data - 1, data  # Too few names: refused later.
             sparse = [i for i in range(data) if self.numbers[i].any() and not self.texts[i].any()]
             return None, min([*sparse, data % n])
         if not self.numeric.any():
@@ -99,6 +102,11 @@ class _Top:
                 sum(cell.count(" ") for cell in self.cells[i]) < 2 * self.used,
             ),
         )
+        if (self.numbers[:header].any(axis=1) & ~self.texts[:header].any(axis=1)).sum() > 1:
+            raise ValueError(
+                f"There are rows of numbers above the header on line {self.lines[header]}. Keep "
+                "one table in a file, or set header_line."
+            )
         start = header + 1
         while start < data and self._is_subheading(start):
             start += 1
@@ -113,9 +121,13 @@ class _Top:
         if not self.numbers[i].any() or count < min(self.used, 2):
             return False
         # "Samples; 150" belongs to the title if a header follows: after a gap, in a narrow table.
-        return count > 2 or not any(
-            self._could_name(j) and (self.used > 2 or self.lines[j] - self.lines[i] > j - i)
-            for j in range(i + 1, min(i + 12, len(self.cells) - 1))
+        return (
+            count > 2
+            or not self.texts[i].any()
+            or not any(
+                self._could_name(j) and (self.used > 2 or self.lines[j] - self.lines[i] > j - i)
+                for j in range(i + 1, min(i + 12, len(self.cells) - 1))
+            )
         )
 
     def _could_name(self, i: int) -> bool:
@@ -128,16 +140,21 @@ class _Top:
         texts, numbers = self.texts[i, self.numeric].sum(), self.numbers[i, self.numeric].sum()
         return bool(texts and (texts >= numbers or (i < 5 and self._numbers_the_columns(i))))
 
+    def _lists_names(self, i: int) -> bool:
+        return bool(self.separator != " " and self.texts[i].sum() > 1 and not self.numbers[i].any())
+
     def _is_subheading(self, i: int) -> bool:
         """A row of units, as opposed to a row of data with a slip in its only number."""
         if set(self.cells[i]) <= {"-", ""}:
             return True
+        if any(re.match(r"[<>~≤≥] ?\d", cell) for cell in self.cells[i]):
+            return False
         in_numeric = self.texts[i, self.numeric].sum()
         alone = not self.texts[i, ~self.numeric].any()
         return bool(not self.numbers[i].any() and in_numeric and (in_numeric > 1 or alone))
 
     def _numbers_the_columns(self, i: int) -> bool:
-        """Whether the row counts up like years, wavelengths or pandas's 0, 1, 2, unlike the next."""
+        """Whether the row, unlike the next, counts up as years, wavelengths or 0, 1, 2 do."""
         own, *below = (self._whole_numbers(j) for j in range(i, min(i + 4, len(self.cells))))
         steps = {b - a for a, b in pairwise(own)}
         if not steps or min(steps) <= 0:
@@ -163,7 +180,8 @@ def _names(grid: Grid, row: int) -> list[str]:
     if width != expected and not (width == expected - 1 and ends_in_separator):
         raise ValueError(
             f"The header on line {grid.lines[row]} has {width} names, but the rows have "
-            f"{expected} cells. Give each column one name, or set separator or header_line."
+            f"{expected} cells. Give each column one name, and put quotes around numbers with "
+            "commas; or set separator, or header_line (0 for no header)."
         )
     return names
 
@@ -186,7 +204,7 @@ def _without_footer(grid: Grid, body: Ints, filled: Ints, numeric: Bools, notes:
         wordy = not any(map(is_number, cells)) and not is_missing(text) and numeric.any()
         if _TOTAL.fullmatch(text) and pc.sum(pc.equal(grid.columns[column], text)).as_py() == 1:
             notes.doubts.append(f"Line {grid.lines[row]} is left out as a summary ({text!r}).")
-        elif wordy and (apart or (filled[row] == 1 and (numeric[column] or " " in text))):
+        elif wordy and (apart or (filled[row] == 1 and numeric[column])):
             notes.remarks.append(f"Line {grid.lines[row]} is left out as a footnote.")
         else:
             break

@@ -81,7 +81,7 @@ def read_with_notes(
         check_integer("header_line", header_line, 0)
     if separator is not None and not re.fullmatch(r"[\t !#-~]", separator):
         raise ValueError(f'separator must be one character, such as ";"; got {separator!r}.')
-    name = name or ("The file" if isinstance(source, bytes) else Path(source).name)
+    name = name or (None if isinstance(source, bytes) else Path(source).name)
     notes = Notes()
     try:
         data = _load(source)
@@ -94,7 +94,7 @@ def read_with_notes(
         del data
         return _to_frame(grid, header_line, decimal, notes), notes
     except (ValueError, pa.ArrowException, gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise ValueError(f"{name}: {error}") from None
+        raise ValueError(f"{name}: {error}" if name else str(error)) from None
 
 
 def _load(source: Source) -> bytes:

@@ -1,0 +1,72 @@
+import csv
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from scipy.cluster.hierarchy import linkage
+
+import eac_widgets as ew
+
+TEXTS = ["<b>x</b>", "$a_1$", "=1+1", 'it\'s "x"', "{=A1}", "@a", "-b", "<r>&</r>", "mailto:a"]
+FRAME = pd.DataFrame({"=1+1": TEXTS, "x": np.linspace(-1, 1, 9)})
+
+
+def test_labels_go_to_their_rows_and_an_old_cluster_column_stays():
+    frame = pd.DataFrame({"cluster": ["a", "b", "c"]}, index=["p", "p", "q"])
+    table = ew.label_table(frame, [1, 0], [0.5, 1.0], rows=np.array([0, 2]))
+    assert list(table) == ["cluster", "cluster (2)", "confidence"]
+    assert table["cluster"].tolist() == ["a", "b", "c"]
+    assert table["cluster (2)"].tolist() == [1, pd.NA, 0]
+    assert list(frame) == ["cluster"]
+    with pytest.raises(ValueError, match="2 values for 3"):
+        ew.label_table(frame, [1, 0])
+
+
+def test_text_stays_text_in_a_workbook(tmp_path):
+    sheet = openpyxl.load_workbook(ew.save_table(FRAME, tmp_path / "t.xlsx")).active
+    assert [cell.value for cell in sheet["A"]] == ["=1+1", *TEXTS]
+    assert {(cell.data_type, cell.hyperlink) for cell in sheet["A"]} == {("s", None)}
+    assert [cell.value for cell in sheet["B"][1:]] == FRAME["x"].tolist()
+
+
+def test_no_csv_cell_starts_a_formula(tmp_path):
+    with ew.save_table(FRAME, tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as file:
+        texts, numbers = zip(*csv.reader(file), strict=True)
+    assert not any(text.startswith(("=", "+", "-", "@")) for text in texts)
+    assert list(map(float, numbers[1:])) == FRAME["x"].tolist()
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.XLSX"])
+def test_a_saved_table_reads_back_with_its_index(tmp_path, name):
+    frame = FRAME.assign(id=2**60 + np.arange(9), gap=[np.nan, np.inf, 0.5] * 3)
+    frame.index = pd.Index(list("aabcdefgh"), name="row")
+    path = ew.save_table(frame, tmp_path / name)
+    pd.testing.assert_frame_equal(ew.read_table(path), frame.reset_index())
+
+
+def test_a_matrix_keeps_every_digit(tmp_path):
+    Z = linkage(np.random.default_rng(0).random((20, 2)))
+    assert (np.loadtxt(ew.save_matrix(Z, tmp_path / "z.csv"), delimiter=",") == Z).all()
+    assert (np.load(ew.save_matrix(Z, tmp_path / "z.npy")) == Z).all()
+
+
+@pytest.mark.parametrize(
+    ("kind", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")]
+)
+def test_figures(tmp_path, kind, start):
+    figure = ew.plots.profiles(FRAME.rename(columns={"x": r"$\nope$"}), [0] * 4 + [1] * 5).figure
+    assert ew.save_figure(figure, tmp_path / f"f.{kind}").read_bytes().startswith(start)
+
+
+def test_no_file_is_replaced_unasked_or_by_a_failed_export(tmp_path):
+    path = tmp_path / "t.xlsx"
+    path.write_text("mine")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        ew.save_table(FRAME, path)
+    with pytest.raises(ValueError, match="Save it as CSV"):
+        ew.save_table(pd.DataFrame(np.zeros((1_048_576, 1))), path, overwrite=True)
+    assert path.read_text() == "mine"
+    assert len(ew.read_table(ew.save_table(FRAME, path, overwrite=True))) == len(FRAME)
+    with pytest.raises(ValueError, match=r"end in \.csv or \.xlsx"):
+        ew.save_table(FRAME, tmp_path / "t.doc")
