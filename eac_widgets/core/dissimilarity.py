@@ -45,7 +45,7 @@ class Dissimilarity:
     def between(self, rows: Ints, columns: Ints) -> Floats:
         """The block of true distances from ``rows`` to ``columns``."""
         if self.metric == "precomputed":
-            return self.values[np.ix_(rows, columns)]
+            return self.values[rows[:, None], columns]
         name = {"manhattan": "cityblock", "cosine": "sqeuclidean"}.get(self.metric, self.metric)
         block: Floats = cdist(self.values[rows], self.values[columns], name)
         return block / self.scale

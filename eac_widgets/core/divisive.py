@@ -21,7 +21,7 @@ from eac_widgets.core import metrics  # noqa: F401  (The kernel cache must notic
 from eac_widgets.core.arrays import Bools, Floats, Ints
 from eac_widgets.core.distances import Source, fill_row
 from eac_widgets.core.jit import kernel, subroutine
-from eac_widgets.core.rows import DONE, STOP, watch
+from eac_widgets.core.rows import DONE, STOP, nearest, new_row, watch
 from eac_widgets.core.threads import Progress, no_progress
 
 SPLINTER_RULES = ("average", "nearest")
@@ -52,7 +52,7 @@ class _Known(NamedTuple):
     """For each point, within its cluster."""
 
     sums: Floats  # of the distances to the others
-    nearest: Floats  # the distance to the nearest
+    closest: Floats  # the distance to the nearest
     reach: Floats  # the distance to the partner, and at least that to any point of lower rank
     partners: Ints
     ranks: Floats  # outlying points rank high, so no one's reach depends on those that leave first
@@ -162,23 +162,23 @@ def _read(source: Source, reader: _Reader, members: Ints, member: int) -> Floats
 def _survey(source: Source, reader: _Reader, known: _Known, members: Ints, status: Ints) -> float:
     """Learn all that is kept of the members, and return their diameter."""
     m = len(members)
-    sums, nearest, reach, partners = np.zeros(m), np.full(m, np.inf), np.zeros(m), np.arange(m)
+    sums, closest, reach, partners = np.zeros(m), np.full(m, np.inf), np.zeros(m), np.arange(m)
     for i in range(m):
         if status[STOP]:
             break
-        distances, own = _read(source, reader, members, i), nearest[i]
+        distances, own = _read(source, reader, members, i), closest[i]
         # By columns, which vectorises, and gives the very numbers that ``_grow`` compares with.
         for j in range(m):
             distance = distances[j]
             sums[j] += distance
-            nearest[j] = distance if distance < nearest[j] else nearest[j]
+            closest[j] = distance if distance < closest[j] else closest[j]
             partners[j] = i if distance > reach[j] else partners[j]
             reach[j] = distance if distance > reach[j] else reach[j]
-        nearest[i] = own
+        closest[i] = own
     diameter = 0.0
     for j, point in enumerate(members):
         known.sums[point] = known.ranks[point] = sums[j]
-        known.nearest[point], known.reach[point] = nearest[j], reach[j]
+        known.closest[point], known.reach[point] = closest[j], reach[j]
         known.partners[point], diameter = members[partners[j]], max(diameter, reach[j])
     return diameter
 
@@ -215,46 +215,38 @@ def _grow(
 ) -> tuple[Bools, float]:
     """Grow the splinter group. Return who moved, and their mean distance to those who stay."""
     m = len(members)
-    sums, nearest, moved = np.empty(m), np.empty(m), np.full(m, False)
-    sum_to_group, least_to_group, gains = np.zeros(m), np.full(m, np.inf), np.empty(m)
+    sums, closest, costs, moved = np.empty(m), np.empty(m), new_row(m), np.full(m, False)
+    sum_to_group, least_to_group = np.zeros(m), np.full(m, np.inf)
     for j, point in enumerate(members):
-        sums[j], nearest[j] = known.sums[point], known.nearest[point]
+        sums[j], closest[j] = known.sums[point], known.closest[point] * (1 + _TIE)
+        costs[j] = -sums[j]
 
-    mover, count = _first_best(sums, -np.inf, tie * m), 0
-    while mover >= 0 and not status[STOP]:
+    mover, count = nearest(costs, tie * m), 0
+    while not status[STOP]:
         moves.append(members[mover])
         distances, own = _read(source, reader, members, mover), least_to_group[mover]
         moved[mover], count = True, count + 1
+        sums[mover] = closest[mover] = np.nan  # Which makes its cost NaN from now on.
         per_stayer, per_mover = 1 / (m - count - 1), 1 / count
         for j in range(m):
             total = sum_to_group[j] = sum_to_group[j] + distances[j]
-            least = distances[j] if distances[j] < least_to_group[j] else least_to_group[j]
-            least_to_group[j] = least
-            if by_nearest:  # No remaining point is nearer if the nearest of all has moved.
-                gain = -least if least <= nearest[j] * (1 + _TIE) else -np.inf
-            else:
-                gain = (sums[j] - total) * per_stayer - total * per_mover
-            gains[j] = -np.inf if moved[j] else gain
-        least_to_group[mover] = own
-        mover = -1 if count == m - 1 else _first_best(gains, -np.inf if by_nearest else tie, tie)
+            costs[j] = total * per_mover - (sums[j] - total) * per_stayer
+        if by_nearest:  # No remaining point is nearer once the closest of all has moved.
+            for j in range(m):
+                least = distances[j] if distances[j] < least_to_group[j] else least_to_group[j]
+                least_to_group[j], costs[j] = least, least if least <= closest[j] else np.nan
+            least_to_group[mover] = own
+        mover = nearest(costs, tie)
+        if count == m - 1 or mover < 0 or (not by_nearest and costs[mover] >= -tie):
+            break
 
     across = 0.0
     for j, point in enumerate(members):
         if moved[j]:
-            known.sums[point], known.nearest[point] = sum_to_group[j], least_to_group[j]
+            known.sums[point], known.closest[point] = sum_to_group[j], least_to_group[j]
         else:
             known.sums[point], across = sums[j] - sum_to_group[j], across + sum_to_group[j]
     return moved, across / (count * (m - count))
-
-
-@subroutine
-def _first_best(values: Floats, floor: float, tie: float) -> int:
-    """The first position of the largest value above ``floor``, or -1."""
-    best = -1
-    for j in range(len(values)):
-        if values[j] > floor:
-            best, floor = j, values[j] + tie
-    return best
 
 
 @subroutine

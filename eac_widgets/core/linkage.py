@@ -44,10 +44,11 @@ def link(
 
 def link_centroids(points: Floats, ward: bool, progress: Progress = no_progress) -> Floats:
     """The centroid or Ward tree of (n, d) points. Centroid heights stay in order of merging."""
-    pairs, squares = np.empty((len(points) - 1, 2), np.intp), np.empty(len(points) - 1)
-    watch(lambda s: merge_centroids(points, ward, pairs, squares, s), len(points), progress)
+    Z = np.empty((len(points) - 1, 4))
+    watch(lambda status: merge_centroids(points, ward, Z, status), len(points), progress)
     # Ward's heights can fall only by rounding.
-    return _name_clusters(pairs, np.sqrt(np.maximum.accumulate(squares) if ward else squares))
+    Z[:, 2] = np.sqrt(np.maximum.accumulate(Z[:, 2]) if ward else Z[:, 2])
+    return Z
 
 
 def division_matrix(division: Division) -> Floats:

@@ -43,13 +43,13 @@ def new_row(n: int) -> Floats:
 
 
 @subroutine
-def nearest(row: Floats) -> int:
-    """The first position of the smallest value that is not NaN, or -1 if all are."""
+def nearest(row: Floats, tie: float = 0.0) -> int:
+    """The first position of the smallest value, give or take ``tie``. -1 if all are NaN."""
     even = odd = lanes.fill(row, np.inf)
     for j in range(0, len(row), 2 * WIDTH):
         even = lanes.lesser(lanes.load(row, j), even)
         odd = lanes.lesser(lanes.load(row, j + WIDTH), odd)
-    least = lanes.fill(row, lanes.smallest(lanes.lesser(even, odd)))
+    least = lanes.fill(row, lanes.smallest(lanes.lesser(even, odd)) + tie)
     for j in range(0, len(row), WIDTH):
         bits = lanes.bits_at_most(lanes.load(row, j), least)
         if bits:
