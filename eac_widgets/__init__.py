@@ -3,11 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from eac_widgets.analysis.confusion import confusion
 from eac_widgets.core.coefficients import (
     agglomerative_coefficient,
     cophenetic_correlation,
     divisive_coefficient,
 )
+from eac_widgets.core.given import consensus
 from eac_widgets.core.hierarchy import agnes, diana
 from eac_widgets.core.result import Result
 from eac_widgets.core.tree import TiedCutWarning, cut
@@ -30,6 +32,8 @@ __all__ = [
     "TiedCutWarning",
     "agglomerative_coefficient",
     "agnes",
+    "consensus",
+    "confusion",
     "cophenetic_correlation",
     "cut",
     "diana",

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.checks import check_finite
+from eac_widgets.core.arrays import Floats, Ints, Matrix
+from eac_widgets.core.checks import check_finite, check_size
 from eac_widgets.core.options import Options
 from eac_widgets.core.result import Result
 from eac_widgets.core.stages import Stages
@@ -36,10 +36,20 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     init : {"k-means++", "random"}, optional
     max_iter : int, optional
         As in scikit-learn's ``KMeans``.
-    linkage : {"single", "average", "complete", "weighted", "ward"}, optional
+    linkage : {"single", "average", "complete", "weighted", "ward", "diana"}, optional
     k_rule : {"lifetime", "gap", "log-lifetime"}, optional
         Take the k that holds over the longest range of heights. ``"gap"`` never picks 1 over a
         split, and ``"log-lifetime"`` measures on a log scale.
+    weighting : {None, "local"}
+        ``"local"`` (LWEA) gives less weight to a cluster that the other partitions split.
+    base_estimator : clusterer or list of clusterers, optional
+        Used in turn in place of k-means, through joblib. Each partition sets the ``n_clusters``
+        (or else ``n_components``) and the ``random_state`` of those that have them.
+    subsample : float
+        The share of the rows that each partition sees. A pair's votes are counted over the
+        partitions that hold both.
+    max_features : float or int
+        The share of the features that each partition sees, or with an int their number.
     n_jobs : int, optional
         Threads; all cores by default. The result does not depend on it.
     random_state : int, RandomState or Generator, optional
@@ -48,11 +58,14 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     labels_ : (n_samples,) int
     n_clusters_ : int
-    partitions_ : (n_leaves, n_partitions) int
+    confidence_ : (n_samples,) float from 0 to 1, NaN for a row alone in its cluster
+    cluster_confidence_ : (n_clusters,) float
+    partitions_ : (n_leaves, n_partitions) int, with -1 for noise and -2 for a row left out
     coassociation_ : (n_leaves, n_leaves) float, built on first use
     linkage_matrix_ : (n_leaves - 1, 4) float, in SciPy's format
     lifetimes_ : (n_leaves,) float, of k = 1, 2, … as ``k_rule`` measures them
     leaf_of_row_ : (n_samples,) int
+        Up to 20,000 rows, each is a leaf. Beyond that, the leaves are representative rows.
     result_ : Result, which holds all of the above
     """
 
@@ -68,6 +81,10 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         max_iter: int | None = None,
         linkage: str | None = None,
         k_rule: str | None = None,
+        weighting: str | None = None,
+        base_estimator: Any = None,
+        subsample: float = 1.0,
+        max_features: float = 1.0,
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
@@ -80,23 +97,50 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.max_iter = max_iter
         self.linkage = linkage
         self.k_rule = k_rule
+        self.weighting = weighting
+        self.base_estimator = base_estimator
+        self.subsample = subsample
+        self.max_features = max_features
         self.n_jobs = n_jobs
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Cluster the rows of ``X``, of shape (n_samples, n_features). ``y`` is ignored."""
-        X = validate_data(self, X, dtype=np.float64, ensure_all_finite=False)
-        check_finite(X, getattr(self, "feature_names_in_", None))
+        """Cluster the rows of ``X``, dense or sparse (n_samples, n_features). ``y`` is ignored."""
+        X = self._checked(X, reset=True)
         self.result_: Result = Stages(X).run(Options.of(self)).light()
         self.labels_ = self.result_.labels
         self.n_clusters_ = self.result_.n_clusters
         self.result_.cut.warn_if_tied()
         return self
 
+    def predict(self, X: Any) -> Ints:
+        """Give each row the cluster with which it has the strongest co-association."""
+        return self._fitted.predict(self._checked(X, reset=False), self.n_jobs)
+
+    def _checked(self, X: Any, reset: bool) -> Matrix:
+        check_size(getattr(X, "shape", ()))
+        kinds = {"dtype": [np.float64, np.float32], "accept_sparse": "csr"}
+        X = validate_data(self, X, reset=reset, ensure_all_finite=False, **kinds)
+        check_finite(X, getattr(self, "feature_names_in_", None))
+        return X
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
     @property
     def _fitted(self) -> Result:
         check_is_fitted(self, "result_")
         return self.result_
+
+    @property
+    def confidence_(self) -> Floats:
+        return self._fitted.confidence
+
+    @property
+    def cluster_confidence_(self) -> Floats:
+        return self._fitted.cluster_confidence
 
     @property
     def partitions_(self) -> Ints:

@@ -5,18 +5,39 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from eac_widgets.core.arrays import Floats
+from eac_widgets.core.arrays import Matrix
 
 MAX_LEAVES = 20_000
 MAX_PARTITIONS = 10_000
+MAX_ROWS = 20_000_000
+MAX_FEATURES = 2_000_000
 
 
-def check_finite(X: Floats, columns: Any = None) -> None:
+def check_size(shape: tuple[int, ...]) -> None:
+    """Refuse a table past the limits, before any of it is read."""
+    if shape and shape[0] > MAX_ROWS:
+        raise ValueError(
+            f"The data has {shape[0]:,} rows; the limit is {MAX_ROWS:,}. "
+            "Fit a sample, and predict the rest in parts."
+        )
+    if len(shape) > 1 and shape[1] > MAX_FEATURES:
+        raise ValueError(
+            f"The data has {shape[1]:,} features; the limit is {MAX_FEATURES:,}. "
+            "Select some, or reduce them first, as with TruncatedSVD."
+        )
+
+
+def check_finite(X: Matrix, columns: Any = None) -> None:
     """Refuse NaN and infinity, naming the first such cell."""
-    bad = ~np.isfinite(X)
+    bad = ~np.isfinite(X.data if sparse.issparse(X) else X)
     if bad.any():
-        row, column = np.unravel_index(bad.argmax(), X.shape)
+        if sparse.issparse(X):
+            row, column = (axis[bad.argmax()] for axis in X.tocoo().coords)
+            X = X.tocsr()
+        else:
+            row, column = np.unravel_index(bad.argmax(), X.shape)
         what = "a missing value (NaN)" if np.isnan(X[row, column]) else "infinity"
         name = column if columns is None else repr(str(columns[column]))
         others = f" ({bad.sum():,} cells are not finite)" if bad.sum() > 1 else ""

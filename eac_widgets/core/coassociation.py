@@ -1,39 +1,55 @@
 """Co-association: C[i, j] = partitions that put i and j together ÷ partitions that hold both."""
 
+from functools import cached_property
+
 import numpy as np
 
 from eac_widgets.core import lanes
 from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.distances import CountedVotes, Source, fill_row
+from eac_widgets.core.distances import LEFT_OUT, NOISE, CountedVotes, ListedVotes, Source, fill_row
 from eac_widgets.core.jit import kernel
 from eac_widgets.core.lanes import VOTE_WIDTH
 from eac_widgets.core.threads import Progress, batches, no_progress, run_jobs
+from eac_widgets.core.weighting import list_votes
 
-NOISE = -1
-"""The label of a row that a partition holds, together with nobody."""
-LEFT_OUT = -2
-"""The label of a row that a partition does not hold."""
+__all__ = ["LEFT_OUT", "NOISE", "Coassociation", "count_votes"]
 
 
 class Coassociation:
     """The evidence in ``partitions``, an (n, n_partitions) array of labels.
 
     ``source`` gives the distances ``scale · (1 − C)`` to a tree builder. A pair that no
-    partition holds has C = 0.
+    partition holds has C = 0. ``weights`` and ``weighting`` are those of ``list_votes``.
     """
 
     def __init__(
-        self, partitions: Ints, n_jobs: int | None = None, progress: Progress = no_progress
+        self,
+        partitions: Ints,
+        n_jobs: int | None = None,
+        progress: Progress = no_progress,
+        weights: Floats | None = None,
+        weighting: str | None = None,
     ) -> None:
         n, n_partitions = partitions.shape
+        self.partitions = partitions
+        self.source: Source
+        self.scale: float = n_partitions
+        # With few partitions, lists are as quick to read as an n × n array of counts.
+        if weights is not None or weighting or (n > 8000 and n_partitions <= 32):
+            self.source = self.listed = list_votes(partitions, weights, weighting, n_jobs, progress)
+            self.scale = self.listed.total
+            return
         together = count_votes(partitions, n_jobs, progress)
         held = together[:0]
         if partitions.min() == LEFT_OUT:
             presence = np.where(partitions == LEFT_OUT, LEFT_OUT, 0)
             held = count_votes(presence, n_jobs, progress).astype(together.dtype, copy=False)
-        self.partitions = partitions
-        self.scale: float = n_partitions
-        self.source: Source = CountedVotes(n, n_partitions, together, held)
+        self.source = CountedVotes(n, n_partitions, together, held)
+
+    @cached_property
+    def listed(self) -> ListedVotes:
+        """The same votes as lists of each cluster's members."""
+        return list_votes(self.partitions)
 
     def __len__(self) -> int:
         return self.source.n

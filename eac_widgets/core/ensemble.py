@@ -1,13 +1,16 @@
-"""The ensemble: many k-means partitions of the same points, each with its own k and seed."""
+"""The ensemble: many partitions of the same points, each with its own k, seed and view."""
 
+from contextlib import closing
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.kmeans import run_kmeans
+from eac_widgets.core.arrays import Floats, Ints, Matrix
+from eac_widgets.core.base_estimators import Bases, Placer, fit_members
+from eac_widgets.core.coassociation import LEFT_OUT
+from eac_widgets.core.kmeans_runs import View, kmeans_runs
 from eac_widgets.core.threads import Progress, batches, no_progress, run_jobs
-from eac_widgets.core.tiles import Frame, arrange, make_tiles, with_pairs
 
 INITS = ("k-means++", "random")
 
@@ -20,6 +23,9 @@ class EnsemblePlan:
     init: str
     max_iter: int
     seed: int
+    n_rows: int | None = None  # How many each partition sees; None means all.
+    n_features: int | None = None
+    bases: Bases | None = None  # None means the built-in k-means.
 
     def draw(self, n_partitions: int) -> tuple[Ints, Ints]:
         """Each partition's k and seed. A longer draw starts with the shorter one."""
@@ -27,22 +33,41 @@ class EnsemblePlan:
         low, high = self.k_range
         return low + (bits[::2] % np.uint64(high - low + 1)).astype(np.intp), bits[1::2].copy()
 
+    @property
+    def sees_all(self) -> bool:
+        return self.n_rows is None and self.n_features is None
+
+    def view(self, seed: int, shape: tuple[int, ...]) -> View:
+        """What the partition with this seed sees of data of this shape."""
+        if self.sees_all:
+            return View()
+        random = np.random.default_rng([seed, 1])
+        rows, features = (
+            None if count is None else np.sort(random.choice(size, count, replace=False))
+            for size, count in zip(shape, (self.n_rows, self.n_features), strict=True)
+        )
+        return View(rows, features)
+
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     plan: EnsemblePlan
     labels: Ints  # (n_partitions, n)
-    frame: Frame
-    centres: Floats  # (sum of the ks, d) in the frame; each partition's k rows follow the last's
+    placers: tuple[Placer | None, ...] = ()  # One for each partition, if base estimators made them.
+    weights: Floats | None = None  # (n_partitions,)
 
     @property
     def partitions(self) -> Ints:
         """(n, n_partitions) labels, one column for each partition."""
         return self.labels.T
 
+    def first(self, count: int) -> Self:
+        weights = None if self.weights is None else self.weights[:count]
+        return type(self)(self.plan, self.labels[:count], self.placers[:count], weights)
+
 
 def build_ensemble(
-    X: Floats,
+    X: Matrix,
     plan: EnsemblePlan,
     n_partitions: int,
     n_jobs: int | None = None,
@@ -53,29 +78,64 @@ def build_ensemble(
 
     ``known`` is an ensemble of any size for the same data and plan, whose work is not repeated.
     """
-    ks, seeds = plan.draw(n_partitions)
-    firsts = np.concatenate([[0], np.cumsum(ks)])
     if known and len(known.labels) >= n_partitions:
-        return Ensemble(plan, known.labels[:n_partitions], known.frame, known.centres[: firsts[-1]])
-
-    frame, order = arrange(X)
-    labels = np.empty((n_partitions, len(X)), np.int16)
-    centres = np.empty((firsts[-1], X.shape[1]), frame.dtype)
-    done = 0
+        return known.first(n_partitions)
+    labels = np.full((n_partitions, X.shape[0]), LEFT_OUT, np.int16)
+    done, placers = (len(known.labels), known.placers) if known else (0, ())
     if known:
-        done = len(known.labels)
-        labels[:done], centres[: firsts[done]] = known.labels, known.centres
+        labels[:done] = known.labels
+    if plan.bases:
+        placers += _fill_by_bases(X, plan, plan.bases, labels, done, n_jobs, progress)
+    else:
+        _fill_by_kmeans(X, plan, labels, done, n_jobs, progress)
+    labels.flags.writeable = False
+    return Ensemble(plan, labels, placers)
 
-    plus_plus = plan.init == "k-means++"
-    tiles = with_pairs(make_tiles(frame.place(X), order), plus_plus * 2 * int(ks[done:].sum()))
-    stop = np.zeros(1, bool)
+
+def _fill_by_kmeans(
+    X: Matrix, plan: EnsemblePlan, labels: Ints, done: int, n_jobs: int | None, progress: Progress
+) -> None:
+    ks, seeds = plan.draw(len(labels))
+    runs = kmeans_runs(
+        X,
+        plan.init,
+        plan.max_iter,
+        all_features=plan.n_features is None,
+        n_centres=plan.sees_all * int(ks[done:].sum()),
+        n_jobs=n_jobs,
+        progress=progress,
+    )
 
     def run(batch: range) -> None:
-        a, b = batch.start, batch.stop
-        out = labels[a:b], centres[firsts[a] : firsts[b]]
-        run_kmeans(tiles, ks[a:b], seeds[a:b], plus_plus, plan.max_iter, stop, *out)
+        step = len(batch) if plan.sees_all else 1
+        for first in batch[::step]:
+            if runs.stop[0]:
+                return
+            part = slice(first, first + step)
+            runs.run(plan.view(int(seeds[first]), X.shape), ks[part], seeds[part], labels[part])
 
-    jobs = batches(range(done, n_partitions), n_jobs, X.size * float(ks.mean()))
-    run_jobs(run, jobs, n_jobs, "Running k-means", progress, lambda: stop.fill(True))
-    labels.flags.writeable = False
-    return Ensemble(plan, labels, frame, centres)
+    jobs = batches(range(done, len(labels)), n_jobs, X.size * float(ks.mean()))
+    run_jobs(run, jobs, n_jobs, "Running k-means", progress, lambda: runs.stop.fill(True))
+
+
+def _fill_by_bases(
+    X: Matrix,
+    plan: EnsemblePlan,
+    bases: Bases,
+    labels: Ints,
+    done: int,
+    n_jobs: int | None,
+    progress: Progress,
+) -> tuple[Placer | None, ...]:
+    stage, todo = "Running the base estimators", range(done, len(labels))
+    ks, seeds = (drawn.tolist() for drawn in plan.draw(len(labels)))
+    members = ((bases.member(i, ks[i], seeds[i]), plan.view(seeds[i], X.shape)) for i in todo)
+    placers = []
+    progress(stage, 0.0)
+    with closing(fit_members(X, members, n_jobs)) as results:
+        for i, (found, placer) in enumerate(results, done):
+            rows = plan.view(seeds[i], X.shape).rows
+            labels[i, slice(None) if rows is None else rows] = found
+            placers.append(placer)
+            progress(stage, len(placers) / len(todo))
+    return tuple(placers)

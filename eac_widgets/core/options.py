@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass, fields
 from math import isqrt
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 
+from eac_widgets.core.base_estimators import bases_of
 from eac_widgets.core.checks import MAX_PARTITIONS, check_choice, check_integer, check_number
 from eac_widgets.core.ensemble import INITS, EnsemblePlan
 from eac_widgets.core.lifetime import K_RULES
 from eac_widgets.core.linkage import LINKAGES
+from eac_widgets.core.weighting import WEIGHTINGS
 
 RECIPES = ("auto", "classic")
 
@@ -28,6 +30,10 @@ class Options:
     max_iter: int | None = None
     linkage: str | None = None
     k_rule: str | None = None
+    weighting: str | None = None
+    base_estimator: Any = None
+    subsample: float = 1.0
+    max_features: float = 1.0
     n_jobs: int | None = None
     random_state: Any = None
 
@@ -47,10 +53,12 @@ class Plan:
     k_rule: str
     n_clusters: int | None
     distance_threshold: float | None
+    weighting: str | None = None
 
 
-def make_plan(options: Options, n: int) -> Plan:
-    """Fill ``options`` from their recipe for ``n`` points, and refuse impossible ones."""
+def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
+    """Fill ``options`` from their recipe for ``n`` leaves of ``d`` features, and check them."""
+    why = f"as n_samples={n}" if exact else "the number of representative rows"
     check_choice("recipe", options.recipe, RECIPES)
     given = {name: value for name, value in vars(options).items() if value is not None}
     chosen = _recipe(options.recipe, n) | given
@@ -58,6 +66,7 @@ def make_plan(options: Options, n: int) -> Plan:
     check_choice("init", chosen["init"], INITS)
     check_choice("linkage", chosen["linkage"], LINKAGES)
     check_choice("k_rule", chosen["k_rule"], K_RULES)
+    check_choice("weighting", options.weighting, WEIGHTINGS)
     if chosen["linkage"] == "ward":
         if options.k_rule not in (None, "gap"):
             raise ValueError(
@@ -68,21 +77,33 @@ def make_plan(options: Options, n: int) -> Plan:
     if options.n_clusters is not None:
         if options.distance_threshold is not None:
             raise ValueError("Set n_clusters or distance_threshold, not both.")
-        check_integer("n_clusters", options.n_clusters, 1, n, f"as n_samples={n}")
+        check_integer("n_clusters", options.n_clusters, 1, n, why)
     if options.distance_threshold is not None:
         check_number("distance_threshold", options.distance_threshold, 0)
-    if options.n_jobs is not None and (
-        not isinstance(options.n_jobs, Integral) or not options.n_jobs
-    ):
-        raise ValueError(
-            f"n_jobs must be None or a whole number other than 0; got {options.n_jobs!r}."
-        )
+
+    n_rows = _count_seen("subsample", options.subsample, n)
+    if isinstance(options.max_features, Integral):  # A count, as in scikit-learn's ensembles.
+        count = check_integer("max_features", options.max_features, 1, d, f"as n_features={d}")
+        n_features = count if count < d else None
+    else:
+        n_features = _count_seen("max_features", options.max_features, d)
+    if n_rows:
+        why = f"as subsample={options.subsample} leaves {n_rows} rows"
+        if options.k_range is None:
+            chosen["k_range"] = tuple(min(k, n_rows) for k in chosen["k_range"])
+    bases = None
+    if options.base_estimator is not None:
+        settings = {name: value for name, value in given.items() if name in ("init", "max_iter")}
+        bases = bases_of(options.base_estimator, settings)
 
     ensemble = EnsemblePlan(
-        k_range=check_k_range(chosen["k_range"], n),
+        k_range=check_k_range(chosen["k_range"], n_rows or n, why),
         init=chosen["init"],
         max_iter=check_integer("max_iter", chosen["max_iter"], 1),
         seed=seed_of(options.random_state),
+        n_rows=n_rows,
+        n_features=n_features,
+        bases=bases,
     )
     return Plan(
         ensemble,
@@ -91,7 +112,22 @@ def make_plan(options: Options, n: int) -> Plan:
         chosen["k_rule"],
         options.n_clusters,
         options.distance_threshold,
+        options.weighting,
     )
+
+
+def _count_seen(name: str, share: Any, size: int) -> int | None:
+    """How many of ``size`` a share leaves, at least one. None if that is all of them."""
+    if isinstance(share, bool) or not isinstance(share, Real) or not 0 < float(share) <= 1:
+        raise ValueError(f"{name} must be a share above 0 and at most 1; got {share!r}.")
+    count = max(1, round(float(share) * size))
+    return count if count < size else None
+
+
+def check_n_jobs(n_jobs: Any) -> int | None:
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or not n_jobs):
+        raise ValueError(f"n_jobs must be None or a whole number other than 0; got {n_jobs!r}.")
+    return None if n_jobs is None else int(n_jobs)
 
 
 def _recipe(name: str, n: int) -> dict[str, Any]:
@@ -109,11 +145,12 @@ def _recipe(name: str, n: int) -> dict[str, Any]:
     return classic | {"k_range": (root, min(2 * root, n)), "k_rule": "lifetime"}
 
 
-def check_k_range(k_range: Any, n: int) -> tuple[int, int]:
+def check_k_range(k_range: Any, n: int, why: str = "") -> tuple[int, int]:
     if not isinstance(k_range, tuple | list | np.ndarray) or len(k_range) != 2:
         raise ValueError(f"k_range must be a pair (smallest k, largest k); got {k_range!r}.")
-    low = check_integer("The smallest k of k_range", k_range[0], 1, n, f"as n_samples={n}")
-    return low, check_integer("The largest k of k_range", k_range[1], low, n, f"as n_samples={n}")
+    why = why or f"as n_samples={n}"
+    low = check_integer("The smallest k of k_range", k_range[0], 1, n, why)
+    return low, check_integer("The largest k of k_range", k_range[1], low, n, why)
 
 
 def seed_of(random_state: Any) -> int:

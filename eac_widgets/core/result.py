@@ -5,12 +5,23 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
 
-from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.core.arrays import Floats, Ints, Matrix
+from eac_widgets.core.checks import MAX_LEAVES, check_integer
 from eac_widgets.core.coassociation import Coassociation
+from eac_widgets.core.confidence import confidence
+from eac_widgets.core.distances import ListedVotes
 from eac_widgets.core.ensemble import Ensemble
+from eac_widgets.core.leaves import Leaves
+from eac_widgets.core.nearest import nearest_points
 from eac_widgets.core.options import Plan
+from eac_widgets.core.placing import cast_votes, strongest_leaves
 from eac_widgets.core.tree import Cut, Tree
+from eac_widgets.core.weighting import list_votes
+
+_VOTES_AT_ONCE = 2**24
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -18,6 +29,7 @@ class Result:
     """The outcome of each stage. Its properties are ``EAC``'s fitted attributes without "_"."""
 
     plan: Plan
+    leaves: Leaves
     ensemble: Ensemble
     tree: Tree
     lifetimes: Floats
@@ -25,9 +37,10 @@ class Result:
     cut: Cut
     counted: Coassociation | None = None
 
-    @property
+    @cached_property
     def labels(self) -> Ints:
-        return self.cut.labels
+        """(n_rows,)"""
+        return self.cut.labels[self.leaf_of_row]
 
     @property
     def n_clusters(self) -> int:
@@ -43,17 +56,91 @@ class Result:
 
     @property
     def leaf_of_row(self) -> Ints:
-        return np.arange(self.tree.n_leaves)
+        return self.leaves.of_row
+
+    @property
+    def leaf_rows(self) -> Ints:
+        """(n_leaves,) the row that each leaf is."""
+        return self.leaves.rows
+
+    @property
+    def note(self) -> str:
+        """Empty if every row is a leaf, and otherwise a sentence that says what was done."""
+        if self.leaves.exact:
+            return ""
+        return (
+            f"Ran on {len(self.leaf_rows):,} representative rows of {len(self.leaf_of_row):,}, "
+            "and gave every other row the cluster of its nearest representative."
+        )
 
     @cached_property
     def evidence(self) -> Coassociation:
         """The co-association in its compact form, from which parts can be read."""
-        return Coassociation(self.partitions) if self.counted is None else self.counted
+        if self.counted is not None:
+            return self.counted
+        return Coassociation(
+            self.partitions, weights=self.ensemble.weights, weighting=self.plan.weighting
+        )
 
     @cached_property
     def coassociation(self) -> Floats:
         """(n_leaves, n_leaves), built on first use."""
         return self.evidence.block()
+
+    def coassociation_of_rows(self, rows: ArrayLike | None = None) -> Floats:
+        """The co-association among some rows, or all, each through its leaf."""
+        leaves = self.leaf_of_row if rows is None else self.leaf_of_row[np.asarray(rows)]
+        if (n := len(leaves)) > MAX_LEAVES:
+            raise ValueError(
+                f"The co-association of {n:,} rows is a {n:,} × {n:,} matrix of "
+                f"{8 * n**2 / 1e9:,.1f} GB. Ask for at most {MAX_LEAVES:,} rows, or read that of "
+                "the representatives through leaf_of_row."
+            )
+        return self.evidence.block(leaves, leaves)
+
+    @cached_property
+    def _listed(self) -> ListedVotes:
+        if self.counted is not None:
+            return self.counted.listed
+        return list_votes(self.partitions, self.ensemble.weights, self.plan.weighting)
+
+    @cached_property
+    def leaf_confidence(self) -> Floats:
+        return confidence(self._listed, self.cut.labels)
+
+    @cached_property
+    def confidence(self) -> Floats:
+        """(n_rows,) from 0 to 1. NaN for a leaf alone in its cluster, which has no pairs."""
+        return self.leaf_confidence[self.leaf_of_row]
+
+    @property
+    def cluster_confidence(self) -> Floats:
+        """(n_clusters,) the mean confidence of each cluster's rows."""
+        return np.bincount(self.labels, self.confidence) / np.bincount(self.labels)
+
+    def most_doubtful(self, count: int = 10) -> Ints:
+        """The positions of the rows of lowest confidence, lowest first. NaN comes last."""
+        return np.argsort(self.confidence, kind="stable")[: check_integer("count", count, 0)]
+
+    def predict(self, X: Matrix, n_jobs: int | None = None) -> Ints:
+        """The cluster of the leaf that each finite row of ``X`` has most votes in common with.
+
+        A row that is a leaf keeps its cluster. Where the leaves are representatives, a row has
+        the votes of the nearest, as in the fit.
+        """
+        points = self.leaves.points
+        if points is None:
+            raise ValueError("A consensus of given partitions has no data to place new rows in.")
+        if sparse.issparse(X) or sparse.issparse(points):
+            points, X = sparse.csr_array(points), sparse.csr_array(X)
+        leaves, distances = nearest_points(points, X, n_jobs)
+        new = np.flatnonzero((distances > 0) & self.leaves.exact)
+        step = _VOTES_AT_ONCE // len(self.ensemble.labels)
+        for rows in (new[start : start + step] for start in range(0, len(new), step)):
+            part = X[rows].astype(np.float64, copy=False)
+            votes = cast_votes(self.ensemble, points, part, leaves[rows], n_jobs)
+            leaves[rows] = strongest_leaves(self._listed, votes, leaves[rows], n_jobs)[0]
+        return self.cut.labels[leaves]
 
     def light(self) -> Self:
         """The same result without any n × n array. They are counted again if asked for."""
@@ -63,7 +150,8 @@ class Result:
         return vars(self.light())
 
     def __repr__(self) -> str:
+        through = "" if self.leaves.exact else f" of {len(self.leaf_rows):,} representatives"
         return (
-            f"<Result: {self.n_clusters} clusters of {len(self.labels)} rows, by "
-            f"{self.plan.linkage} linkage on {self.partitions.shape[1]} partitions>"
+            f"<Result: {self.n_clusters} clusters of {len(self.leaf_of_row):,} rows, by "
+            f"{self.plan.linkage} linkage on {self.partitions.shape[1]} partitions{through}>"
         )

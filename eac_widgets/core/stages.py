@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from eac_widgets.core.arrays import Floats
-from eac_widgets.core.checks import MAX_LEAVES
+from scipy import sparse
+
+from eac_widgets.core.arrays import Matrix
+from eac_widgets.core.checks import check_size
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.ensemble import Ensemble, build_ensemble
+from eac_widgets.core.leaves import Leaves, leaves_of
 from eac_widgets.core.lifetime import lifetimes, longest_lived
 from eac_widgets.core.linkage import link
-from eac_widgets.core.options import Options, Plan, make_plan
+from eac_widgets.core.options import Options, Plan, check_n_jobs, make_plan
 from eac_widgets.core.result import Result
 from eac_widgets.core.threads import Progress, no_progress
 from eac_widgets.core.tree import Tree, cut_tree
@@ -31,39 +34,59 @@ class Memo:
 
 
 class Stages:
-    """Runs the method on one finite (n, d) array. A second run repeats only what changed."""
+    """Runs the method on one finite (n, d) matrix. A second run repeats only what changed."""
 
-    def __init__(self, X: Floats) -> None:
-        if len(X) > MAX_LEAVES:
-            raise ValueError(f"The data has {len(X):,} rows; the limit is {MAX_LEAVES:,}.")
-        self.X = X
+    def __init__(self, X: Matrix) -> None:
+        check_size(X.shape)
+        self.X = sparse.csr_array(X) if sparse.issparse(X) else X
         self._memo = Memo()
         self._largest: Ensemble | None = None
 
+    def leaves(self, n_jobs: int | None = None, progress: Progress = no_progress) -> Leaves:
+        return self._memo("leaves", None, lambda: leaves_of(self.X, n_jobs, progress))
+
     def run(self, options: Options, progress: Progress = no_progress) -> Result:
-        plan, memo, n_jobs = make_plan(options, len(self.X)), self._memo, options.n_jobs
-        ensemble = memo(
+        n_jobs = check_n_jobs(options.n_jobs)
+        leaves = self.leaves(n_jobs, progress)
+        plan = make_plan(options, len(leaves.rows), self.X.shape[1], leaves.exact)
+        ensemble = self._memo(
             "ensemble",
             (plan.ensemble, plan.n_partitions),
-            lambda: self._ensemble(plan, n_jobs, progress),
+            lambda: self._ensemble(leaves.points, plan, n_jobs, progress),
         )
-        evidence = memo(
-            "evidence", ensemble, lambda: Coassociation(ensemble.partitions, n_jobs, progress)
-        )
-        progress("Building the tree", 0.0)
-        tree = memo(
-            "tree",
-            (ensemble, plan.linkage),
-            lambda: Tree(link(evidence.source, plan.linkage, evidence.scale)),
-        )
-        lives = memo("lifetimes", (tree, plan.k_rule), lambda: lifetimes(tree, plan.k_rule))
-        k, ceiling = plan.n_clusters or longest_lived(lives), None if plan.linkage == "ward" else 1
-        cut = cut_tree(tree, k, plan.distance_threshold, ceiling)
-        return Result(plan, ensemble, tree, lives, cut, evidence)
+        return accumulate(plan, leaves, ensemble, self._memo, n_jobs, progress)
 
-    def _ensemble(self, plan: Plan, n_jobs: int | None, progress: Progress) -> Ensemble:
+    def _ensemble(self, X: Matrix, plan: Plan, n_jobs: int | None, progress: Progress) -> Ensemble:
         known = self._largest if self._largest and self._largest.plan == plan.ensemble else None
-        ensemble = build_ensemble(self.X, plan.ensemble, plan.n_partitions, n_jobs, progress, known)
+        ensemble = build_ensemble(X, plan.ensemble, plan.n_partitions, n_jobs, progress, known)
         if not known or len(ensemble.labels) > len(known.labels):
             self._largest = ensemble
         return ensemble
+
+
+def accumulate(
+    plan: Plan,
+    leaves: Leaves,
+    ensemble: Ensemble,
+    memo: Memo,
+    n_jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Result:
+    """The stages that follow the partitions, wherever those came from."""
+    evidence = memo(
+        "evidence",
+        (ensemble, plan.weighting),
+        lambda: Coassociation(
+            ensemble.partitions, n_jobs, progress, ensemble.weights, plan.weighting
+        ),
+    )
+    progress("Building the tree", 0.0)
+    tree = memo(
+        "tree",
+        (ensemble, plan.weighting, plan.linkage),
+        lambda: Tree(link(evidence.source, plan.linkage, evidence.scale, progress)),
+    )
+    lives = memo("lifetimes", (tree, plan.k_rule), lambda: lifetimes(tree, plan.k_rule))
+    k, ceiling = plan.n_clusters or longest_lived(lives), None if plan.linkage == "ward" else 1
+    cut = cut_tree(tree, k, plan.distance_threshold, ceiling)
+    return Result(plan, leaves, ensemble, tree, lives, cut, evidence)

@@ -1,0 +1,174 @@
+"""Evidence accumulation on partitions that the user brings, without the data."""
+
+from typing import Any
+
+import numpy as np
+
+from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.core.checks import MAX_PARTITIONS, check_integer, check_size
+from eac_widgets.core.distances import LEFT_OUT, NOISE
+from eac_widgets.core.ensemble import Ensemble
+from eac_widgets.core.leaves import Leaves, choose_leaves
+from eac_widgets.core.options import Options, check_n_jobs, make_plan
+from eac_widgets.core.placing import strongest_leaves
+from eac_widgets.core.result import Result
+from eac_widgets.core.stages import Memo, accumulate
+from eac_widgets.core.threads import Progress, no_progress
+from eac_widgets.core.weighting import list_votes
+
+
+def consensus(
+    partitions: Any,
+    n_clusters: int | None = None,
+    *,
+    distance_threshold: float | None = None,
+    linkage: str | None = None,
+    k_rule: str | None = None,
+    weighting: str | None = None,
+    weights: Any = None,
+    n_jobs: int | None = None,
+) -> Result:
+    """Combine partitions of the same rows into one clustering.
+
+    Parameters
+    ----------
+    partitions : (n_samples, n_partitions) array or DataFrame
+        Labels are numbers or strings. -1 is noise, which is together with nobody. A missing
+        value, or -2 as in ``EAC.partitions_``, says that the partition left the row out.
+    weights : (n_partitions,) float, optional
+        A weight of 2 counts a partition twice. A Series is matched to a DataFrame's columns.
+
+    The other parameters are those of ``EAC``. The linkage is ``"average"`` unless it is set.
+    """
+    options = Options(
+        n_clusters=n_clusters,
+        distance_threshold=distance_threshold,
+        linkage=linkage,
+        k_rule=k_rule,
+        weighting=weighting,
+        n_jobs=n_jobs,
+    )
+    result = GivenStages(partitions, weights).run(options).light()
+    result.cut.warn_if_tied()
+    return result
+
+
+class GivenStages:
+    """``Stages`` for given partitions, of which ``n_partitions`` takes the first so many.
+
+    The options that say how to make partitions have no effect.
+    """
+
+    def __init__(self, partitions: Any, weights: Any = None) -> None:
+        self._codes = encode_partitions(partitions)
+        self.n_partitions = len(self._codes)
+        self._weights = _check_weights(weights, partitions, self.n_partitions)
+        self._memo = Memo()
+
+    def run(self, options: Options, progress: Progress = no_progress) -> Result:
+        n_jobs, memo = check_n_jobs(options.n_jobs), self._memo
+        count = self.n_partitions if options.n_partitions is None else options.n_partitions
+        check_integer("n_partitions", count, 1, self.n_partitions, "the number given")
+        if self._weights is not None and not self._weights[:count].any():
+            raise ValueError(f"The weights of the first {count} partitions are all 0.")
+        leaves, labels = memo("leaves", None, lambda: self._leaves(n_jobs, progress))
+        ks = np.maximum(labels[:count].max(axis=1) + 1, 1)
+        linkage = options.linkage or ("single" if options.recipe == "classic" else "average")
+        k_rule = "gap" if options.recipe == "classic" or linkage == "ward" else "lifetime"
+        settled = Options(
+            n_clusters=options.n_clusters,
+            distance_threshold=options.distance_threshold,
+            recipe="classic",
+            n_partitions=count,
+            k_range=(int(ks.min()), int(ks.max())),
+            linkage=linkage,
+            k_rule=options.k_rule or k_rule,
+            weighting=options.weighting,
+            random_state=0,
+        )
+        plan = make_plan(settled, len(leaves.rows), exact=leaves.exact)
+        whole = Ensemble(plan.ensemble, labels, weights=self._weights)
+        ensemble = memo("ensemble", count, lambda: whole.first(count))
+        return accumulate(plan, leaves, ensemble, memo, n_jobs, progress)
+
+    def _leaves(self, n_jobs: int | None, progress: Progress) -> tuple[Leaves, Ints]:
+        def assign(rows: Ints) -> tuple[Ints, Floats]:
+            votes = _renumbered(self._codes, rows)
+            listed = list_votes(votes[:, rows].T, self._weights)
+            return strongest_leaves(listed, votes.T, np.zeros(n, np.int32), n_jobs, progress)
+
+        n = self._codes.shape[1]
+        rows, of_row = choose_leaves(n, assign)
+        labels = _renumbered(self._codes[:, rows], np.arange(len(rows)))
+        labels.flags.writeable = False
+        return Leaves(rows, of_row), labels
+
+
+def _renumbered(codes: Ints, rows: Ints) -> Ints:
+    """Number from 0 the clusters that hold any of ``rows``. The others become noise."""
+    labels = np.empty(codes.shape, np.int16)
+    for old, new in zip(codes, labels, strict=True):
+        kept = np.unique(old[rows])
+        kept = kept[kept >= 0]
+        table = np.full(max(old.max(), 0) + 3, NOISE)
+        table[kept], table[LEFT_OUT] = np.arange(len(kept)), LEFT_OUT
+        new[:] = table[old]
+    return labels
+
+
+def encode_partitions(partitions: Any) -> Ints:
+    """(n_partitions, n) codes from 0, NOISE or LEFT_OUT, for a table of labels of any type."""
+    import pandas as pd
+
+    if not isinstance(partitions, pd.DataFrame | np.ndarray):
+        partitions = np.asarray(partitions, dtype=object)  # Beside strings, NaN would become "nan".
+    if partitions.ndim != 2 or 0 in partitions.shape:
+        raise ValueError(
+            "partitions must be a table with a row for each point and a column for each "
+            f"partition; got the shape {partitions.shape}."
+        )
+    n, count = partitions.shape
+    if count > MAX_PARTITIONS:
+        raise ValueError(
+            f"There are {count:,} partitions; the limit is {MAX_PARTITIONS:,}. Give fewer, or "
+            "transpose the table if its rows are the partitions."
+        )
+    check_size((n, count))
+    codes = np.empty((count, n), np.int32)
+    for out, (name, column) in zip(codes, pd.DataFrame(partitions).items(), strict=True):
+        found, labels = pd.factorize(column)
+        table = [_SPECIAL.get(label, code) for code, label in enumerate(labels.tolist())]
+        out[:] = np.array([*table, LEFT_OUT])[found]
+        if len(labels) > max(10, n / 2) and labels.dtype.kind == "f" and (labels % 1 != 0).any():
+            raise ValueError(
+                f"Column {name!r} holds measurements such as {labels[labels % 1 != 0][0]:g}, not "
+                "cluster labels. To cluster data, use EAC."
+            )
+    if (codes == LEFT_OUT).all():
+        raise ValueError("Every label in partitions is missing.")
+    return codes
+
+
+# A column of strings that was read from a file has its numbers and its gaps as text.
+_SPECIAL = {NOISE: NOISE, "-1": NOISE, LEFT_OUT: LEFT_OUT, "-2": LEFT_OUT, "": LEFT_OUT}
+
+
+def _check_weights(weights: Any, partitions: Any, count: int) -> Floats | None:
+    if weights is None:
+        return None
+    columns = getattr(partitions, "columns", None)
+    if hasattr(weights, "reindex") and columns is not None and set(weights.index) == set(columns):
+        weights = weights.reindex(columns)
+    values: Floats = np.array(weights, dtype=np.float64)
+    if values.shape != (count,):
+        raise ValueError(
+            f"weights must be one number for each of the {count} partitions; "
+            f"got the shape {values.shape}."
+        )
+    sound = np.isfinite(values) & (values >= 0)
+    if not sound.all():
+        raise ValueError(
+            f"weights must be finite and at least 0; got {values[~sound][0]} for partition "
+            f"{sound.argmin()}."
+        )
+    return values
