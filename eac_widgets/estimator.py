@@ -58,6 +58,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     labels_ : (n_samples,) int
     n_clusters_ : int
+    n_iter_ : int, the rounds of accumulation, one for each partition
     confidence_ : (n_samples,) float from 0 to 1, NaN for a row alone in its cluster
     cluster_confidence_ : (n_clusters,) float
     partitions_ : (n_leaves, n_partitions) int, with -1 for noise and -2 for a row left out
@@ -110,6 +111,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.result_: Result = Stages(X).run(Options.of(self)).light()
         self.labels_ = self.result_.labels
         self.n_clusters_ = self.result_.n_clusters
+        self.n_iter_ = self.result_.plan.n_partitions
         self.result_.cut.warn_if_tied()
         return self
 

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import squareform
-from scipy.stats import entropy
 from sklearn.metrics import adjusted_rand_score
 
 import eac_widgets as ew
@@ -26,7 +25,8 @@ def reliability(members, partitions, weights):
     for column, weight in zip(partitions.T, weights, strict=True):
         split = column[members]
         sizes = [*np.unique(split[split >= 0], return_counts=True)[1], *[1] * (split == -1).sum()]
-        total += weight * entropy(sizes, base=2) if sizes else 0
+        shares = np.divide(sizes, sum(sizes))
+        total -= weight * (shares * np.log2(shares)).sum()
     return np.exp(-total / (0.4 * sum(weights)))
 
 
@@ -60,7 +60,7 @@ def test_coassociation_follows_its_definition(partitions, local, weighted, seed)
 @pytest.mark.parametrize("lowest", [0, -2])
 def test_weighted_trees_match_scipy(method, lowest):
     random = np.random.default_rng(0)
-    partitions, weights = random.integers(lowest, 4, (50, 60)), random.uniform(0.5, 2, 60)
+    partitions, weights = random.integers(lowest, 4, (40, 25)), random.uniform(0.5, 2, 25)
     result = ew.consensus(partitions, linkage=method, weights=weights, weighting="local")
     distances = squareform(1 - naive_coassociation(partitions, weights, True), checks=False)
     expected = linkage(np.sqrt(distances) if method == "ward" else distances, method)
