@@ -1,0 +1,83 @@
+"""Clusters against true classes: the confusion matrix, with clusters matched to classes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from eac_widgets.core.arrays import Ints
+from eac_widgets.core.scores import encode_classes
+
+MAX_CELLS = 4_000_000
+NO_CLASS, NO_CLUSTER = "no class", "no cluster"
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """A row for each cluster and a column for each class.
+
+    Matched clusters come first, in the order of their classes, and then the others by size. Points
+    without a cluster or a class (-1, NaN) are counted in a last row or column.
+    """
+
+    counts: Ints
+    clusters: Ints  # each row's position among the sorted labels, or -1 for no cluster
+    matches: Ints  # each row's column, or -1 if it is matched to none
+    cluster_names: tuple[str, ...]
+    class_names: tuple[str, ...]
+    accuracy: float
+    """The share of the points with a class that lie in the cluster matched to it."""
+
+    @property
+    def sizes(self) -> Ints:
+        sizes: Ints = self.counts.sum(axis=1)
+        return sizes
+
+    @property
+    def table(self) -> Any:
+        """A DataFrame of the counts, and then each cluster's size and matched class."""
+        import pandas as pd
+
+        table = pd.DataFrame(self.counts, list(self.cluster_names), list(self.class_names))
+        matched = [self.class_names[column] if column >= 0 else None for column in self.matches]
+        for name, values in (("size", self.sizes), ("matched class", matched)):
+            table.insert(table.shape[1], name, values, allow_duplicates=True)
+        return table.rename_axis("cluster")
+
+
+def confusion(labels: Any, true_labels: Any, class_names: tuple[str, ...] = ()) -> Confusion:
+    """Count each class in each cluster, and match them one to one to agree on the most points.
+
+    ``labels`` are (n,) labels of any type, or a fitted clusterer. With ``class_names``,
+    ``true_labels`` are positions in it.
+    """
+    labels = getattr(labels, "labels_", labels)
+    rows, cluster_names = encode_classes(labels, np.size(labels), "labels")
+    columns, found = encode_classes(true_labels, len(rows))
+    class_names = tuple(class_names[int(code)] for code in found) if class_names else found
+    k, c = len(cluster_names), len(class_names)
+    if k * c > MAX_CELLS:
+        raise ValueError(
+            f"{k:,} clusters by {c:,} classes is too large a table; the limit is {MAX_CELLS:,} "
+            "cells. Are the true labels really classes?"
+        )
+    counts = np.zeros((k + 1, c + 1), np.intp)
+    np.add.at(counts, (rows, columns), 1)
+
+    paired_rows, paired_columns = linear_sum_assignment(counts[:k, :c], maximize=True)
+    agreeing = counts[paired_rows, paired_columns]
+    matches = np.full(k + 1, -1)
+    matches[paired_rows[agreeing > 0]] = paired_columns[agreeing > 0]
+    order = np.lexsort((-counts[:k].sum(axis=1), matches[:k] % (c + 1)))
+    if counts[k].any():
+        order = np.append(order, -1)
+    width, classed = c + counts[:, c].any(), counts[:, :c].sum()
+    return Confusion(
+        counts[order, :width],
+        order,
+        matches[order],
+        tuple((*cluster_names, NO_CLUSTER)[row] for row in order),
+        (*class_names, NO_CLASS)[:width],
+        float(agreeing.sum() / classed) if classed else np.nan,
+    )
