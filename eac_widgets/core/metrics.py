@@ -9,7 +9,7 @@ from eac_widgets.core.arrays import Floats
 from eac_widgets.core.jit import kernel, subroutine
 from eac_widgets.core.lanes import WIDTH
 from eac_widgets.core.threads import Progress, batches, run_jobs
-from eac_widgets.core.tiles import _transposed_tiles
+from eac_widgets.core.tiles import transposed_tiles
 
 _BYTES_IN_CACHE = 200_000
 
@@ -44,7 +44,7 @@ class Table(NamedTuple):
 
 def points_source(X: Floats, absolute: bool = False, power: float = 1.0) -> Points:
     X = np.ascontiguousarray(X, dtype=np.float64)
-    return Points(len(X), X, _transposed_tiles(X), absolute, float(power))
+    return Points(len(X), X, transposed_tiles(X), absolute, float(power))
 
 
 def tabulate(source: Points, progress: Progress) -> Table:

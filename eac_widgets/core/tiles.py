@@ -65,13 +65,13 @@ def arrange(X: Floats) -> tuple[Frame, Ints]:
 def make_tiles(points: Floats, rows: Ints) -> Tiles:
     """Tile ``points[rows]``, in that order."""
     points = np.ascontiguousarray(points[rows])
-    coordinates = _transposed_tiles(points)
+    coordinates = transposed_tiles(points)
     middles = (coordinates.min(axis=2) + coordinates.max(axis=2)) / 2
     radii = np.full(-(-len(middles) // WIDTH) * WIDTH, np.nan, points.dtype)
     squared = np.square(coordinates - middles[:, :, None]).sum(axis=1)
     radii[: len(middles)] = np.sqrt(squared.max(axis=1)) * 1.001  # The margin covers rounding.
     no_pairs = np.empty((0, 0, 0), points.dtype)
-    return Tiles(rows, points, coordinates, _transposed_tiles(middles), radii, no_pairs)
+    return Tiles(rows, points, coordinates, transposed_tiles(middles), radii, no_pairs)
 
 
 def with_pairs(tiles: Tiles, lookups: int) -> Tiles:
@@ -95,7 +95,7 @@ def _tabulate(coordinates: Floats, points: Floats, pairs: Floats) -> None:
             lanes.store(pairs, (point * len(coordinates) + t) * WIDTH, distances)
 
 
-def _transposed_tiles(points: Floats) -> Floats:
+def transposed_tiles(points: Floats) -> Floats:
     """(n, d) to (n_tiles, d, WIDTH), with the last point repeated to fill the last tile."""
     padded = np.minimum(np.arange(-(-len(points) // WIDTH) * WIDTH), len(points) - 1)
     tiles = points[padded].reshape(-1, WIDTH, points.shape[1]).transpose(0, 2, 1)

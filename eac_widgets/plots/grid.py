@@ -8,12 +8,12 @@ from matplotlib.text import Text
 
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.checks import check_integer
-from eac_widgets.plots.panel import DOTS, Panel, Series, coloured, thin
+from eac_widgets.plots.panel import DOTS, Panel, Series, coloured, strokes, thin
 from eac_widgets.plots.projection import Projection, project
 from eac_widgets.plots.style import FAINT, INK, PALETTE, PLAIN, axes_or_new
 
 _MOST_DRAWN = 9000
-_CAPTION = 0.17
+_CAPTION = 0.18
 """The share of a tile's height above its points, when there are two rows of tiles."""
 
 
@@ -25,6 +25,7 @@ class TilesPanel(Panel):
     def __init__(self, ax: Axes) -> None:
         super().__init__(ax)
         ax.set_axis_off()
+        self._rules = self.add_line(color="#e4e4e4", linewidth=0.75, zorder=0)
         self._others = self.add_line(color=FAINT, zorder=1, **DOTS)
         self._points = Series(self, coloured, **DOTS)
         self._outline = self.add_line(color=INK, linewidth=1, clip_on=False)
@@ -44,6 +45,9 @@ class TilesPanel(Panel):
         n_rows, n_columns = shape
         self.set_backdrop(title=title, xlim=(0, n_columns), ylim=(n_rows, 0))
         self.set_backdrop(captions=(n_columns, captions))
+        x, y = np.arange(1, n_columns), np.arange(1, n_rows)
+        rules = [strokes((x, 0), (x, n_rows)), strokes((0, y), (n_columns, y))]
+        self._rules.set_data(np.concatenate(rules).reshape(-1, 2).T)
         shown = thin(len(view), _MOST_DRAWN // (n_rows * n_columns))
         lit = np.ones(len(shown), bool)
         if selection is not None and len(selection):
@@ -52,7 +56,7 @@ class TilesPanel(Panel):
 
         top = _CAPTION * n_rows / 2 if captions else 0.03
         pixels = np.divide(self.ax.bbox.size, (n_columns, n_rows))
-        xy = _fitted(view, shown, np.array([0.92, 0.97 - top]), pixels) + np.array(
+        xy = _fitted(view, shown, np.array([0.88, 0.95 - top]), pixels) + np.array(
             [0.5, (1 + top) / 2]
         )
         tiles = np.arange(labels.shape[1])

@@ -1,0 +1,1 @@
+"""The dashboards, and the parts that they are made of."""

@@ -1,0 +1,138 @@
+"""Controls that are tied, both ways, to a dashboard's traits. Each has a label and a tooltip."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+import ipywidgets
+
+from eac_widgets.widgets.dashboard import Dashboard
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+class Binding:
+    """Keeps a control and a trait equal, without the control's limits changing the trait."""
+
+    def __init__(
+        self,
+        owner: Dashboard,
+        name: str,
+        control: Any,
+        to_control: Callable[[Any], Any] = _same,
+        to_trait: Callable[[Any], Any] = _same,
+    ) -> None:
+        self._owner, self._name, self.control = owner, name, control
+        self._to_control, self._to_trait = to_control, to_trait
+        self._showing = False
+        self.show()
+        owner.observe(lambda _: self.show(), name)
+        control.observe(self._control_changed, "value")
+
+    def show(self, **properties: Any) -> None:
+        """Show the trait's value, after setting any of the control's other ``properties``."""
+        control, self._showing = self.control, True
+        try:
+            for name, value in properties.items():
+                setattr(control, name, value)
+            value = self._to_control(getattr(self._owner, self._name))
+            if isinstance(control, ipywidgets.Dropdown):
+                if value not in [option for _, option in control.options]:
+                    control.options = (*control.options, (str(value), value))
+                control.index = [option for _, option in control.options].index(value)
+                return
+            if hasattr(control, "max"):  # A value from Python may lie beyond a slider's ends.
+                ends = value if isinstance(value, tuple) else (value,)
+                control.min, control.max = min(control.min, *ends), max(control.max, *ends)
+            control.value = value
+        finally:
+            self._showing = False
+
+    def _control_changed(self, change: Any) -> None:
+        if not self._showing:
+            assign = lambda: setattr(self._owner, self._name, self._to_trait(change.new))  # noqa: E731
+            self._owner.guarded(assign)()
+
+
+def dropdown(
+    owner: Dashboard,
+    name: str,
+    label: str,
+    options: Mapping[Any, str],
+    tooltip: str,
+    **convert: Any,
+) -> Binding:
+    """``options`` maps each value to its label."""
+    pairs = [(text, value) for value, text in options.items()]
+    control = ipywidgets.Dropdown(options=pairs, description=label, tooltip=tooltip)
+    return Binding(owner, name, control, **convert)
+
+
+def slider(
+    owner: Dashboard,
+    name: str,
+    label: str,
+    span: tuple[float, float, float],
+    tooltip: str,
+    readout: str = "",
+    **convert: Any,
+) -> Binding:
+    """``span`` is (least, most, step). A whole step makes a slider of whole numbers."""
+    low, high, step = span
+    kind = ipywidgets.IntSlider if isinstance(step, int) else ipywidgets.FloatSlider
+    control = kind(min=low, max=high, step=step, description=label, tooltip=tooltip)
+    control.readout_format = readout or control.readout_format
+    return Binding(owner, name, control, **convert)
+
+
+def button(owner: Dashboard, label: str, tooltip: str, action: Callable[[], object]) -> Any:
+    control = ipywidgets.Button(description=label, tooltip=tooltip)
+    control.on_click(owner.guarded(lambda _: action()))
+    return control
+
+
+def tabs(owner: Dashboard, name: str, options: Mapping[str, tuple[str, str]]) -> Any:
+    """``options`` maps each value to its label and tooltip."""
+    pairs = [(label, value) for value, (label, _) in options.items()]
+    control = ipywidgets.ToggleButtons(options=pairs, tooltips=[tip for _, tip in options.values()])
+    return Binding(owner, name, control.add_class("eac-tabs")).control
+
+
+def row(*parts: Any) -> Any:
+    """Bindings and widgets side by side."""
+    return ipywidgets.HBox(_widgets(parts)).add_class("eac-row")
+
+
+def fold(parts: Iterable[Any], label: str = "More") -> tuple[Any, Any]:
+    """A button, and the hidden grid of controls that it unfolds."""
+    grid = ipywidgets.GridBox(_widgets(parts)).add_class("eac-fold")
+    toggle = ipywidgets.ToggleButton(description=f"{label} ▾", tooltip="Show or hide more settings")
+    toggle.observe(lambda change: set_visible(grid, change.new), "value")
+    set_visible(grid, False)
+    return toggle, grid
+
+
+def set_visible(widget: Any, visible: bool) -> None:
+    widget.layout.display = None if visible else "none"
+
+
+def text_area() -> Any:
+    """Room for ``paragraphs`` and a ``table``."""
+    return ipywidgets.HTML().add_class("eac-text")
+
+
+def paragraphs(*texts: str) -> str:
+    return "".join(f"<p>{escape(text)}</p>" for text in texts if text)
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
+    def line(tag: str, cells: Sequence[object]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+    return f"<table>{line('th', header)}{''.join(line('td', cells) for cells in rows)}</table>"
+
+
+def _widgets(parts: Iterable[Any]) -> list[Any]:
+    return [part.control if isinstance(part, Binding) else part for part in parts]

@@ -1,0 +1,200 @@
+"""The settings and controls that choose data, for every dashboard that has them."""
+
+from typing import Any
+
+import traitlets
+
+from eac_widgets.core.stages import Memo
+from eac_widgets.data import datasets
+from eac_widgets.plots.projection import Projection, project
+from eac_widgets.widgets import controls
+from eac_widgets.widgets.dashboard import Dashboard, Settings, highlight, setting
+from eac_widgets.widgets.source import Data, built_in, from_array
+
+OWN_DATA = "your data"
+_QUICK_CELLS = 200_000
+SHAPE_OPTIONS = {
+    name: option for shape in datasets.SYNTHETIC.values() for name, option in shape.options.items()
+}
+
+
+def _shape_setting(name: str) -> Any:
+    default = SHAPE_OPTIONS[name].default
+    return setting(traitlets.Int(default) if isinstance(default, int) else traitlets.Float(default))
+
+
+class Whole(traitlets.Int[Any, Any]):
+    """An integer trait that takes NumPy's integers too."""
+
+    def validate(self, obj: Any, value: Any) -> Any:
+        return super().validate(obj, value.__index__() if hasattr(value, "__index__") else value)
+
+
+class DataDashboard(Dashboard):
+    dataset = setting(traitlets.Unicode("circles"))
+    noise = setting(traitlets.CFloat(0.0))
+    outliers = setting(traitlets.CFloat(0.0))
+    n_samples = setting(Whole(None, allow_none=True))
+    """None is 600 points of a shape, or all rows of a measured set."""
+    data_seed = setting(Whole(0))
+    factor, gap, turns, separation, n_blobs, spread, stretch, bridge_share, n_features = map(
+        _shape_setting,
+        "factor gap turns separation n_blobs spread stretch bridge_share n_features".split(),  # noqa: SIM905
+    )
+    x_column = highlight(
+        traitlets.Union([Whole(), traitlets.Unicode()], default_value=None, allow_none=True)
+    )
+    y_column = highlight(
+        traitlets.Union([Whole(), traitlets.Unicode()], default_value=None, allow_none=True)
+    )
+    """The features to draw, by name or position. With neither, PCA shows more than two."""
+    _own_data = setting(traitlets.Any(None))
+
+    def __init__(self, data: Any = None, true_labels: Any = None, **settings: Any) -> None:
+        if isinstance(data, str):
+            settings["dataset"] = data
+        elif data is not None:
+            own = data if isinstance(data, Data) else from_array(data, true_labels)
+            settings |= {"_own_data": own, "dataset": OWN_DATA}
+        if true_labels is not None and "_own_data" not in settings:
+            raise ValueError("true_labels go with your own data; the built-in sets have theirs.")
+        self._memo = Memo()
+        self._listed_features: tuple[str, ...] = ()
+        super().__init__(**settings)
+        self._make_data_controls()
+        self.observe(lambda _: self._fit_data_controls(), "dataset")
+
+    @traitlets.validate("dataset")
+    def _check_dataset(self, proposal: Any) -> str:
+        own = proposal.value == OWN_DATA and self._own_data is not None
+        return OWN_DATA if own else datasets.dataset_name(proposal.value)
+
+    def _load(self, settings: Settings) -> Data:
+        """On the worker's thread: the data, the same object for as long as it does not change."""
+        if settings.dataset == OWN_DATA:
+            return settings._own_data  # type: ignore[no-any-return]
+        name, arguments = settings.dataset, dataset_arguments(settings)
+        return self._memo("data", (name, arguments), lambda: built_in(name, **arguments))
+
+    def _project(self, data: Data, settings: Settings) -> Projection:
+        """On the worker's thread: where to draw each row."""
+        x, y = (_position(column, data) for column in (settings.x_column, settings.y_column))
+        columns = None
+        if x is not None or y is not None:
+            last = len(data.feature_names) - 1
+            columns = (
+                min(int(y == 0) if x is None else x, last),
+                min(int(x == 0) if y is None else y, last),
+            )
+        return self._memo(
+            "view", (data, columns), lambda: project(data.X, data.feature_names, columns)
+        )
+
+    def _show_data(self, data: Data) -> None:
+        """On the kernel's thread: fit the controls to the data that is now shown."""
+        if data.feature_names != self._listed_features:
+            self._listed_features = data.feature_names
+            names = [(name, i) for i, name in enumerate(data.feature_names[:1000])]
+            for axis in self._axis_controls:
+                axis.show(options=[("automatic (PCA)", None), *names])
+                controls.set_visible(axis.control, len(names) > 2)
+
+    def _is_quick(self) -> bool:
+        if self.dataset == OWN_DATA:
+            rows, columns = getattr(self._own_data.X, "shape", (0, 0))
+            return bool(rows * max(columns, 40) <= _QUICK_CELLS)
+        return (self.n_samples or 0) * 40 <= _QUICK_CELLS
+
+    def _make_data_controls(self) -> None:
+        names = {name: name.replace("_", " ") for name in datasets.DATASETS}
+        self.dataset_control = controls.dropdown(
+            self, "dataset", "Dataset", names, "The points to cluster"
+        )
+        self.noise_control = controls.slider(
+            self,
+            "noise",
+            "Noise",
+            (0, 0.3, 0.002),
+            "The standard deviation added to each point",
+            ".3f",
+        )
+        self.outliers_control = controls.slider(
+            self,
+            "outliers",
+            "Outliers",
+            (0, 0.3, 0.005),
+            "The share of points scattered at random",
+            ".1%",
+        )
+        self._size_control = controls.slider(
+            self,
+            "n_samples",
+            "Points",
+            (2, 5000, 1),
+            "How many points to make, or to keep",
+            to_control=self._points_shown,
+        )
+        self._seed_control = controls.slider(
+            self, "data_seed", "Data seed", (0, 99, 1), "Draws other points"
+        )
+        self._shape_controls = {
+            name: controls.slider(
+                self,
+                name,
+                option.label,
+                (option.low, option.high, 1 if isinstance(option.default, int) else 0.01),
+                f"This shape's own setting ({name})",
+            )
+            for name, option in SHAPE_OPTIONS.items()
+        }
+        self._axis_controls: list[controls.Binding] = [
+            controls.dropdown(
+                self,
+                f"{axis}_column",
+                f"Show as {axis}",
+                {None: "automatic (PCA)"},
+                f"The feature on the {axis} axis. The clustering uses all of them.",
+                to_control=self._feature_position,
+            )
+            for axis in "xy"
+        ]
+        self.data_controls = [
+            self._size_control,
+            self.outliers_control,
+            *self._shape_controls.values(),
+            self._seed_control,
+            *self._axis_controls,
+        ]
+        """For the fold, whereas the dataset and the noise belong in sight."""
+        self._fit_data_controls()
+
+    def _points_shown(self, n_samples: int | None) -> int:
+        if self.dataset not in datasets.MEASURED:
+            return n_samples or datasets.DEFAULT_SAMPLES
+        available = len(datasets.load_measured(self.dataset).target)
+        return min(n_samples or available, available)
+
+    def _feature_position(self, column: Any) -> Any:
+        return self._listed_features.index(column) if column in self._listed_features else column
+
+    def _fit_data_controls(self) -> None:
+        own = self.dataset == OWN_DATA
+        self._size_control.show(max=self._points_shown(5000))
+        self.noise_control.control.disabled = own
+        for binding in (self._size_control, self.outliers_control, self._seed_control):
+            controls.set_visible(binding.control, not own)
+        for name, binding in self._shape_controls.items():
+            controls.set_visible(binding.control, name in datasets.shape_options(self.dataset))
+
+
+def dataset_arguments(settings: Any) -> dict[str, Any]:
+    """What ``make_dataset`` takes, besides the name, for a dashboard's settings."""
+    names = ["n_samples", "noise", "outliers", *datasets.shape_options(settings.dataset)]
+    return {name: getattr(settings, name) for name in names} | {"random_state": settings.data_seed}
+
+
+def _position(column: int | str | None, data: Data) -> int | None:
+    """A column that this data lacks counts as not chosen: it was meant for another data set."""
+    if isinstance(column, str):
+        return data.feature_names.index(column) if column in data.feature_names else None
+    return column if column is not None and 0 <= column < len(data.feature_names) else None

@@ -1,0 +1,32 @@
+"""The one state that all of the explorer's views read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from eac_widgets.core.arrays import Ints
+from eac_widgets.core.options import Options
+from eac_widgets.core.result import Result
+from eac_widgets.plots.projection import Projection
+from eac_widgets.widgets.dashboard import Settings
+from eac_widgets.widgets.source import Data
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Each part stays the same object while it is unchanged, which tells a view what to redo."""
+
+    settings: Settings
+    data: Data
+    options: Options
+    result: Result
+    points: Projection
+    styles: Ints  # (n_clusters,) each cluster's colour and marker
+
+    @property
+    def has_classes(self) -> bool:
+        return self.data.truth is not None and bool(self.data.truth.max() >= 0)
+
+    def of_leaves(self, per_row: Any) -> Any:
+        """The entries of an array with one for each row that belong to the tree's leaves."""
+        exact = self.result.tree.n_leaves == len(self.points)
+        return per_row if exact else per_row[self.result.leaf_rows]

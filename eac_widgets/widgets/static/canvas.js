@@ -1,0 +1,154 @@
+// @ts-check
+// Shows the kernel's picture, draws feedback for a drag, and reports the pointer as shares of
+// the picture's width and height.
+
+/** @typedef {[number, number]} Point */
+
+const CLICK_PIXELS = 4;
+const KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Escape", "Enter"];
+const SVG = "http://www.w3.org/2000/svg";
+
+/** The outline that shows a drag, as an SVG path. @param {string} kind @param {Point[]} path */
+function outline(kind, path) {
+  const [[x0, y0], [x, y]] = [path[0], path[path.length - 1]];
+  if (kind === "level") return `M0 ${y}H1`;
+  if (kind === "box") return `M${x0} ${y0}H${x}V${y}H${x0}Z`;
+  return `M${path.join("L")}${kind === "lasso" ? "Z" : ""}`;
+}
+
+/** @param {{model: any, el: HTMLElement}} context */
+function render({ model, el }) {
+  const canvas = document.createElement("canvas");
+  const overlay = document.createElementNS(SVG, "svg");
+  const feedback = overlay.appendChild(document.createElementNS(SVG, "path"));
+  const tip = Object.assign(document.createElement("div"), { className: "eac-tip", hidden: true });
+  overlay.setAttribute("viewBox", "0 0 1 1");
+  overlay.setAttribute("preserveAspectRatio", "none");
+  canvas.setAttribute("role", "img");
+  canvas.dataset.panel = model.get("name");
+  el.append(canvas, overlay, tip);
+
+  let asked = 0;
+  let painted = 0;
+  async function paint() {
+    const [bytes, number] = [model.get("image"), ++asked];
+    if (!bytes?.byteLength) return;
+    const description = model.get("description");
+    const bitmap = await createImageBitmap(new Blob([bytes]));
+    if (number > painted) {
+      painted = number; // Decoding can finish out of order.
+      [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
+      canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+      canvas.setAttribute("aria-label", description);
+      canvas.dataset.frame = String(number);
+    }
+  }
+
+  function describeUse() {
+    canvas.title = model.get("hover") ? "" : model.get("hint");
+    canvas.setAttribute("aria-description", model.get("hint"));
+    canvas.tabIndex = model.get("hint") ? 0 : -1;
+    el.dataset.drag = model.get("drag") || (model.get("hint") ? "click" : "");
+  }
+
+  let resizing = 0;
+  function reportSize() {
+    const { width, height } = el.getBoundingClientRect();
+    if (width < 60 || height < 40) return; // Hidden.
+    model.set("size", [Math.min(width, 3000), Math.min(height, 2000), Math.min(devicePixelRatio, 4)]);
+    model.save_changes();
+  }
+  function resized() {
+    clearTimeout(resizing);
+    resizing = setTimeout(reportSize, 30);
+  }
+  const observer = new ResizeObserver(resized);
+  observer.observe(el);
+  const listeners = new AbortController();
+  window.addEventListener("resize", resized, { signal: listeners.signal }); // Zooming fires it.
+
+  /** @type {object | null} */
+  let waiting = null;
+  let cooling = false;
+  /** Send at once, but no more than one message a frame; the latest wins. @param {object} message */
+  function stream(message) {
+    if (cooling) return void (waiting = message);
+    model.send(message);
+    [cooling, waiting] = [true, null];
+    requestAnimationFrame(() => {
+      cooling = false;
+      if (waiting) stream(waiting);
+    });
+  }
+
+  /** @type {Point[] | null} */
+  let path = null;
+  let dragging = false;
+  let inside = false;
+  /** @param {PointerEvent} event @returns {Point} */
+  function locate(event) {
+    const box = el.getBoundingClientRect();
+    return [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
+  }
+  function showTip() {
+    tip.textContent = model.get("tip");
+    tip.hidden = !inside || dragging || !tip.textContent;
+  }
+  function endDrag() {
+    [path, dragging] = [null, false];
+    feedback.removeAttribute("d");
+  }
+
+  canvas.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    path = [locate(event)];
+    canvas.setPointerCapture(event.pointerId);
+  };
+  canvas.onpointermove = (event) => {
+    const [point, kind] = [locate(event), model.get("drag")];
+    inside = true;
+    if (path && kind) {
+      const [dx, dy] = [point[0] - path[0][0], point[1] - path[0][1]];
+      dragging ||= Math.hypot(dx * el.clientWidth, dy * el.clientHeight) > CLICK_PIXELS;
+      path.push(point);
+      if (dragging) feedback.setAttribute("d", outline(kind, path));
+      if (dragging && kind === "level") stream({ kind, path: [point] });
+    } else if (model.get("hover")) {
+      tip.style.top = point[1] > 0.5 ? "" : `calc(${100 * point[1]}% + 18px)`;
+      tip.style.bottom = point[1] > 0.5 ? `calc(${100 - 100 * point[1]}% + 12px)` : "";
+      stream({ kind: "hover", path: [point] });
+    }
+    showTip();
+  };
+  canvas.onpointerup = (event) => {
+    const kind = dragging ? model.get("drag") : "click";
+    if (path && kind !== "level") model.send({ kind, path: dragging ? path : [locate(event)] });
+    endDrag();
+  };
+  canvas.onpointercancel = endDrag;
+  canvas.onpointerleave = () => {
+    inside = false;
+    showTip();
+    if (model.get("hover")) stream({ kind: "leave" });
+  };
+  canvas.onkeydown = (event) => {
+    if (!KEYS.includes(event.key) || event.shiftKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    model.send({ kind: "key", key: event.key });
+  };
+  canvas.dataset.lmSuppressShortcuts = "true"; // Else JupyterLab takes the arrow keys.
+
+  model.on("change:image", paint);
+  model.on("change:tip", showTip);
+  for (const name of ["drag", "hint", "hover"]) model.on(`change:${name}`, describeUse);
+  describeUse();
+  paint();
+  return () => {
+    observer.disconnect();
+    listeners.abort();
+    clearTimeout(resizing);
+  };
+}
+
+export default { render };

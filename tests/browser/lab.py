@@ -1,0 +1,270 @@
+"""Real Jupyter front ends in Chromium, for the browser tests and the latency benchmarks."""
+
+import io
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from ast import literal_eval
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+import nbformat
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+SLOW = 180_000
+"""Milliseconds to allow for a first picture, for which kernels may have to compile."""
+expect.set_options(timeout=30_000)
+
+
+def launch_chromium(playwright):
+    """The Chromium on PATH, else Playwright's own, else None."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None and not Path(playwright.chromium.executable_path).exists():
+        return None
+    return playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command, url, log, **options):
+    """Run a server until the block ends, which starts once ``url`` answers."""
+    with open(log, "w") as output:
+        process = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT, **options)
+    try:
+        for _ in range(900):
+            try:
+                urllib.request.urlopen(url, timeout=60).close()
+                break
+            except OSError:
+                assert process.poll() is None, Path(log).read_text()
+                time.sleep(0.1)
+        yield process
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+class Server:
+    def __init__(self, folder):
+        self.folder, self.port, self.token = Path(folder), free_port(), secrets.token_hex(16)
+        self._numbers = count()
+
+    def url(self, path):
+        return f"http://127.0.0.1:{self.port}/{path}?token={self.token}"
+
+    def configure(self, plugin, **settings):
+        """Set a JupyterLab plugin's settings, for pages that open from now on."""
+        package, name = plugin.split(":")
+        path = self.folder / ".settings" / package / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(settings))
+
+    def stop_kernels(self):
+        with urllib.request.urlopen(self.url("api/sessions")) as reply:
+            for session in json.load(reply):
+                address = self.url(f"api/sessions/{session['id']}")
+                urllib.request.urlopen(urllib.request.Request(address, method="DELETE")).close()
+
+    def open(
+        self,
+        browser,
+        *cells,
+        size=(1366, 768),
+        density=1,
+        dark=False,
+        subshells="perCommTarget",
+        app="lab",
+    ):
+        """A new notebook with these cells, not yet run."""
+        number = next(self._numbers)
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook = nbformat.v4.new_notebook(metadata={"kernelspec": kernel})
+        notebook.cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
+        path = self.folder / f"notebook{number}.ipynb"
+        nbformat.write(notebook, path)
+        theme = "JupyterLab Dark" if dark else "JupyterLab Light"
+        self.configure("@jupyterlab/apputils-extension:themes", theme=theme)
+        self.configure(
+            "@jupyterlab/apputils-extension:kernels-settings", commsOverSubshells=subshells
+        )
+        viewport = {"width": size[0], "height": size[1]}
+        page = browser.new_context(viewport=viewport, device_scale_factor=density).new_page()
+        route = f"lab/workspaces/w{number}/tree" if app == "lab" else "notebooks"
+        tab = Notebook(page, path)
+        page.goto(self.url(f"{route}/{path.name}"))
+        tab.wait_for_kernel()
+        return tab
+
+
+@contextmanager
+def jupyter_server(folder):
+    server = Server(folder)
+    server.configure(
+        "@jupyterlab/apputils-extension:notification", fetchNews="false", checkForUpdates=False
+    )
+    private = {
+        "JUPYTERLAB_SETTINGS_DIR": ".settings",
+        "JUPYTERLAB_WORKSPACES_DIR": ".workspaces",
+        "JUPYTER_RUNTIME_DIR": ".runtime",
+        "JUPYTER_CONFIG_DIR": ".config",
+        "IPYTHONDIR": ".ipython",
+    }
+    environment = os.environ | {name: str(server.folder / part) for name, part in private.items()}
+    command = [
+        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+        f"--port={server.port}",
+        f"--IdentityProvider.token={server.token}",
+        "--LabApp.expose_app_in_browser=True",
+        "--JupyterNotebookApp.expose_app_in_browser=True",
+        "--LabApp.extension_manager=readonly",
+    ]
+    log = server.folder / ".server.log"
+    with serving(command, server.url("api/status"), log, cwd=folder, env=environment):
+        yield server
+
+
+class Page:
+    """A page with dashboards on it."""
+
+    def __init__(self, page):
+        self.page = page
+        self.errors, self.requests = [], []
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+
+    def dashboard(self, index=0):
+        root = self.page.locator(".eac-dashboard").nth(index)
+        failure = self.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
+        root.or_(failure).first.wait_for(timeout=SLOW)
+        assert not failure.count(), failure.first.inner_text()
+        return Dashboard(self.page, root).settle()
+
+
+class Notebook(Page):
+    _PANEL = "window.jupyterapp.shell.currentWidget"
+
+    def __init__(self, page, path):
+        super().__init__(page)
+        self.path = path
+
+    def wait_for_kernel(self):
+        kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(f"{kernel}?.status === 'idle'", timeout=SLOW)
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def command(self, name):
+        self.page.evaluate("name => { window.jupyterapp.commands.execute(name) }", name)
+
+    def run(self, cell=0):
+        self.page.evaluate(f"cell => {{ {self._PANEL}.content.activeCellIndex = cell }}", cell)
+        self.command("notebook:run-cell")
+        return self
+
+    def python(self, code="", value="None"):
+        """Run ``code`` in the kernel, and return the expression ``value`` through JSON."""
+        expression = f"__import__('json').dumps({value}, default=lambda x: x.tolist())"
+        reply = self.page.evaluate(
+            f"""async request => (await {self._PANEL}.sessionContext.session.kernel
+                .requestExecute(request).done).content""",
+            {"code": code, "user_expressions": {"value": expression}, "store_history": False},
+        )
+        assert reply["status"] == "ok", reply
+        answer = reply["user_expressions"]["value"]
+        assert answer["status"] == "ok", answer
+        return json.loads(literal_eval(answer["data"]["text/plain"]))
+
+    def get(self, value):
+        return self.python(value=value)
+
+
+class Dashboard:
+    def __init__(self, page, root):
+        self.page, self.root = page, root
+        self.status = root.locator(".eac-status")
+
+    def settle(self, state="ready"):
+        """Wait until the work is done and the pictures have stopped changing."""
+        probe = """root => [...root.querySelectorAll('canvas')].filter(c => c.offsetParent).map(
+            c => Math.abs(c.width - c.clientWidth * devicePixelRatio) <= 3 && c.dataset.frame)"""
+        before, deadline = None, time.monotonic() + SLOW / 1000
+        while time.monotonic() < deadline:
+            self.root.locator(f"[data-state={state}], [data-state=error]").wait_for(timeout=SLOW)
+            expect(self.status).to_have_attribute("data-state", state, timeout=5000)
+            expect(self.root.locator(".eac-pending")).to_have_count(0, timeout=SLOW)
+            frames = self.root.evaluate(probe)
+            if frames == before and (state != "ready" or all(frames)):
+                return self
+            before = frames
+            self.page.wait_for_timeout(250)
+        raise TimeoutError(f"The pictures did not settle: {before}")
+
+    def canvas(self, name):
+        return self.root.locator(f"canvas[data-panel='{name}']")
+
+    def pixels(self, name):
+        """What is on screen there, as (height, width, 3)."""
+        image = Image.open(io.BytesIO(self.canvas(name).screenshot()))
+        return np.asarray(image.convert("RGB")).astype(int)
+
+    def says(self, name):
+        return self.canvas(name).get_attribute("aria-label")
+
+    @contextmanager
+    def repaints(self, *names):
+        """Expect the block to change what these canvases show."""
+        before = {name: self.canvas(name).get_attribute("data-frame") for name in names}
+        pixels = {name: self.pixels(name) for name in names}
+        yield
+        for name in names:
+            expect(self.canvas(name)).not_to_have_attribute(
+                "data-frame", before[name], timeout=SLOW
+            )
+        self.settle()
+        for name in names:
+            assert not np.array_equal(self.pixels(name), pixels[name]), name
+
+    def control(self, label):
+        named = self.page.locator("label").get_by_text(label, exact=True)
+        return self.root.locator(".widget-inline-hbox:visible").filter(has=named)
+
+    def choose(self, label, option):
+        self.control(label).locator("select").select_option(label=option)
+
+    def slide(self, label, share):
+        """Click a slider's track, that share of the way along."""
+        track = self.control(label).locator(".noUi-base")
+        box = track.bounding_box()
+        track.click(position={"x": share * box["width"], "y": box["height"] / 2}, force=True)
+
+    def press(self, name):
+        self.root.get_by_role("button", name=name, exact=True).click()
+
+    def point(self, name, x, y):
+        """The page's coordinates of a place on a canvas, given as shares from its top left."""
+        self.canvas(name).scroll_into_view_if_needed()
+        box = self.canvas(name).bounding_box()
+        return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+    def click(self, name, x, y):
+        self.page.mouse.click(*self.point(name, x, y))
+
+    def drag(self, name, *path):
+        self.page.mouse.move(*self.point(name, *path[0]))
+        self.page.mouse.down()
+        for place in path[1:]:
+            self.page.mouse.move(*self.point(name, *place), steps=4)
+        self.page.mouse.up()
