@@ -18,7 +18,10 @@ from eac_widgets.estimator import EAC
 
 if TYPE_CHECKING:
     from eac_widgets import plots, widgets
+    from eac_widgets.analysis.convergence import settling
+    from eac_widgets.analysis.k_evidence import evidence_for_k
     from eac_widgets.analysis.profiles import profile_clusters
+    from eac_widgets.analysis.stable_k import stability
     from eac_widgets.data.export import label_table, save_figure, save_matrix, save_table
     from eac_widgets.data.files.reading import read_table
     from eac_widgets.data.guessing import guess_columns
@@ -32,12 +35,13 @@ __all__ = [
     "TiedCutWarning",
     "agglomerative_coefficient",
     "agnes",
-    "consensus",
     "confusion",
+    "consensus",
     "cophenetic_correlation",
     "cut",
     "diana",
     "divisive_coefficient",
+    "evidence_for_k",
     "guess_columns",
     "label_table",
     "make_dataset",
@@ -48,12 +52,17 @@ __all__ = [
     "save_figure",
     "save_matrix",
     "save_table",
+    "settling",
+    "stability",
     "widgets",
 ]
 
 # Loaded on first use, so that a script that only clusters imports no plotting or widget library.
 _LAZY_PACKAGES = ("plots", "widgets")
 _LAZY_NAMES = {
+    "evidence_for_k": "analysis.k_evidence",
+    "settling": "analysis.convergence",
+    "stability": "analysis.stable_k",
     "guess_columns": "data.guessing",
     "label_table": "data.export",
     "prepare": "data.preparing",

@@ -1,0 +1,122 @@
+"""Four opinions on k, side by side: lifetime, PAC, silhouette and agreement across seeds."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import silhouette_score
+
+from eac_widgets.analysis.reruns import Reruns
+from eac_widgets.analysis.sampling import sample_rows, step_of
+from eac_widgets.analysis.stable_k import MAX_KS, Stability, stability
+from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.core.checks import check_integer
+from eac_widgets.core.options import Options, check_k_range
+from eac_widgets.core.products import Products, product_frame
+from eac_widgets.core.scores import ari
+from eac_widgets.core.threads import Progress, no_progress
+
+_SILHOUETTE_ROWS = 2000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EvidenceForK:
+    table: pd.DataFrame
+    """A row for each k: ``k``, ``lifetime``, ``pac``, ``reference_pac``, ``silhouette`` and
+    ``agreement``. NaN marks what cannot be had."""
+    choices: dict[str, int | None]
+    """The k that each of ``lifetime``, ``pac``, ``silhouette`` and ``agreement`` favours."""
+    n_clusters: int
+    """The k of the result itself."""
+    stability: Stability | None
+    """Monti's analysis behind the PAC, which needs the data."""
+    note: str
+
+    def __repr__(self) -> str:
+        choices = ", ".join(f"{name}: {k or 'none'}" for name, k in self.choices.items())
+        return f"Best k by {choices}. {self.note}\n\n{self.table.round(3).to_string(index=False)}"
+
+
+def evidence_for_k(
+    fitted: Any,
+    k_range: tuple[int, int] | None = None,
+    *,
+    options: Options | None = None,
+    n_seeds: int = 4,
+    progress: Progress = no_progress,
+) -> EvidenceForK:
+    """Weigh each k for a fitted ``EAC``, a consensus, or a ``Result`` with its ``options``.
+
+    The agreement is the mean ARI among the clusterings of ``n_seeds`` ensembles. Without data,
+    those are bootstrap samples of the partitions, the silhouette is measured on 1 − C, and there
+    is no PAC. ``k_range`` is 2 to 10 by default, or to just past the result's k, up to 30.
+    """
+    reruns = Reruns(fitted, options)
+    result, n = reruns.result, len(reruns.leaves)
+    if n < 4:
+        raise ValueError(f"Comparing numbers of clusters takes at least 4 rows; got {n}.")
+    usual = 2, min(max(10, result.n_clusters + 2), 30, n // 2)
+    low, high = check_k_range(usual if k_range is None else k_range, n)
+    check_integer("The smallest k of k_range", low, 2)
+    ks = list(
+        range(low, check_integer("The largest k of k_range", high, low, low + MAX_KS - 1) + 1)
+    )
+
+    cuts = []
+    for draw in range(check_integer("n_seeds", n_seeds, 2, 100)):
+        report = step_of(progress, "Repeating with other seeds", draw, n_seeds)
+        runs = (reruns.run(draw, report, n_clusters=k, distance_threshold=None) for k in ks)
+        cuts.append([run.cut.labels for run in runs])
+    sample = sample_rows(n, _SILHOUETTE_ROWS)
+    distances = _distances(reruns, reruns.leaves[sample])
+    table = pd.DataFrame(
+        {
+            "k": ks,
+            "lifetime": result.lifetimes[low - 1 : high],
+            "pac": np.nan,
+            "reference_pac": np.nan,
+            "silhouette": [_silhouette(distances, labels[sample]) for labels in cuts[0]],
+            "agreement": [
+                np.mean([ari(a, b) for a, b in combinations(at_k, 2)])
+                for at_k in zip(*cuts, strict=True)
+            ],
+        }
+    )
+
+    monti, note = None, reruns.note
+    if reruns.has_data:
+        n_jobs, seed = reruns.options.n_jobs, result.plan.ensemble.seed
+        monti = stability(
+            result.leaves.points, (low, high), n_jobs=n_jobs, random_state=seed, progress=progress
+        )
+        table[["pac", "reference_pac"]] = monti.table[["pac", "reference_pac"]]
+    else:
+        note = f"Without the data there is no PAC, and the silhouette is on 1 − C. {note}".strip()
+    choices = {
+        "lifetime": _best(ks, table["lifetime"].where(table["lifetime"] > 0)),
+        "pac": monti.k if monti else None,
+        "silhouette": _best(ks, table["silhouette"]),
+        # Merging true clusters can be just as repeatable, so the largest of equals says most.
+        "agreement": _best(ks[::-1], table["agreement"][::-1]),
+    }
+    return EvidenceForK(table, choices, result.n_clusters, monti, note)
+
+
+def _distances(reruns: Reruns, leaves: Ints) -> Floats:
+    if not reruns.has_data:
+        return 1 - reruns.result.evidence.block(leaves, leaves)
+    points = reruns.result.leaves.points[leaves]
+    points = product_frame(points).place(points)
+    return np.sqrt(Products(points).squared_distances(points))
+
+
+def _silhouette(distances: Floats, labels: Ints) -> float:
+    if not 1 < len(np.unique(labels)) < len(labels):
+        return np.nan
+    return float(silhouette_score(distances, labels, metric="precomputed"))
+
+
+def _best(ks: list[int], scores: pd.Series) -> int | None:
+    return ks[scores.argmax()] if scores.notna().any() else None
