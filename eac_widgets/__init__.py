@@ -27,10 +27,12 @@ if TYPE_CHECKING:
     from eac_widgets.data.guessing import guess_columns
     from eac_widgets.data.preparing import prepare
     from eac_widgets.widgets.explorer import Explorer
+    from eac_widgets.widgets.hierarchy.explorer import HierarchyExplorer
 
 __all__ = [
     "EAC",
     "Explorer",
+    "HierarchyExplorer",
     "Result",
     "TiedCutWarning",
     "agglomerative_coefficient",
@@ -60,6 +62,7 @@ __all__ = [
 # Loaded on first use, so that a script that only clusters imports no plotting or widget library.
 _LAZY_PACKAGES = ("plots", "widgets")
 _LAZY_NAMES = {
+    "HierarchyExplorer": "widgets.hierarchy.explorer",
     "evidence_for_k": "analysis.k_evidence",
     "settling": "analysis.convergence",
     "stability": "analysis.stable_k",

@@ -27,7 +27,7 @@ class Cells:
 
     def room(self) -> Any:
         """The width and height of the axes in CSS pixels."""
-        return self._ax.bbox.size * DPI / self._ax.figure.dpi
+        return np.multiply(self._ax.bbox.size, DPI / self._ax.figure.dpi)
 
     def set(
         self, texts: Any, shades: Any, boxed: Bools, beside: list[tuple[Any, ...]], inks: Any = INK

@@ -20,7 +20,9 @@ class Labels:
 
     def __init__(self, panel: Panel, **properties: Any) -> None:
         ax = panel.ax
-        self._outlines = PathCollection([], offset_transform=ax.transData, lw=0, **properties)
+        self._outlines = PathCollection(
+            [], offset_transform=ax.transData, lw=0, snap=False, **properties
+        )
         self._outlines.set_transform(IdentityTransform())
         panel.add_live(self._outlines)
 

@@ -1,0 +1,1 @@
+"""The dashboard for AGNES and DIANA."""
