@@ -22,6 +22,8 @@ class Profiles:
     sizes: Ints
     means: Floats
     """(n_clusters, n_features), in the features' own units."""
+    overall: Floats
+    """(n_features,) the means of all rows that have a cluster."""
     contrasts: Floats
     """(cluster's mean − overall mean) ÷ overall standard deviation; 0 for a constant feature."""
     explained: Floats
@@ -85,6 +87,7 @@ def profile_clusters(X: Any, labels: Any, names: Sequence[str] | None = None) ->
         tuple(map(str, names or (f"feature {j}" for j in range(X.shape[1])))),
         sizes[shown],
         means + origin,
+        overall + origin,
         np.nan_to_num(means - overall) / np.sqrt(variance),
         (between / variance).clip(0, 1),
     )

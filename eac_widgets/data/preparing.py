@@ -121,7 +121,8 @@ def _scale(X: Floats, scaling: str) -> Floats:
     if scaling == "none":
         return X
     low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
-    X = X - low
+    X = np.array(X)
+    X -= low
     X /= np.where(high > low, high - low, 1)  # Squares can then not overflow.
     if scaling == "standard":
         X -= np.nanmean(X, axis=0)

@@ -54,23 +54,23 @@ class ProfilePanel(Panel):
             for i in clusters
         ]
         heading = "cluster (rows)" if len(clusters) == len(styles) else f"{len(clusters)} largest"
-        names = [profiles.features[j] for j in features]
-        self.set_backdrop(xlim=(-reach, reach), features=names, legend=(heading, entries))
+        names = tuple(profiles.features[j] for j in features)
+        self.set_backdrop(xlim=(-reach, reach), features=names, legend=(heading, *entries))
         self.description = "Cluster profiles. " + " ".join(
             f"Cluster {profiles.clusters[i]} stands out most in {names[j]}, by {row[j]:+.1f} "
             "standard deviations."
             for i, row, j in zip(clusters, contrasts, np.abs(contrasts).argmax(1), strict=True)
         )
 
-    def show_features(self, names: list[str]) -> None:
+    def show_features(self, names: tuple[str, ...]) -> None:
         self.ax.set_yticks(range(len(names)), [shorten(n, 18) for n in names], parse_math=False)
         self.ax.set_yticks(np.arange(len(names) - 1) + 0.5, minor=True)
         self.ax.tick_params("y", which="minor", length=0)
         self.ax.grid(True, which="minor", axis="y", color=FAINT, linewidth=0.5)
         self.ax.set_ylim(len(names) - 0.5, -0.5)
 
-    def show_legend(self, legend: tuple[str, list[tuple[str, int]]]) -> None:
-        heading, entries = legend
+    def show_legend(self, legend: tuple[Any, ...]) -> None:
+        heading, *entries = legend
         marks = [Line2D([], [], **DOTS | coloured_and_marked(style)) for _, style in entries]
         place = {"loc": "upper left", "bbox_to_anchor": (1, 1), "title_fontsize": 8.5}
         add_legend(self.ax, marks, [text for text, _ in entries], title=heading, **place)

@@ -1,23 +1,143 @@
 """A script that gives the labels that the explorer shows."""
 
+import filecmp
+import inspect
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
 from eac_widgets.core.options import Options
-from eac_widgets.widgets.data_dashboard import OWN_DATA, dataset_arguments
+from eac_widgets.widgets.data_dashboard import dataset_arguments
+from eac_widgets.widgets.own_dashboard import DRAWING
+from eac_widgets.widgets.own_data import Table
 from eac_widgets.widgets.scene import Scene
 
 
 def script(scene: Scene) -> str:
-    settings, defaults = scene.settings, vars(Options())
-    if settings.dataset == OWN_DATA:
-        load = "# X is the data that you gave to the explorer."
+    """It ends with ``labels``, one for each of the user's rows and -1 for a row left out."""
+    writer = _Writer()
+    if scene.data.given:
+        writer.combine(scene)
     else:
-        arguments = _keywords(dataset_arguments(settings))
-        load = f"X, y = ew.make_dataset({settings.dataset!r}, {arguments})"
-    options = {
-        name: value for name, value in vars(scene.options).items() if value != defaults[name]
-    }
-    fit = f"model = ew.EAC({_keywords(options)}).fit(X)"
-    return f"import eac_widgets as ew\n\n{load}\n{fit}\nlabels = model.labels_\n"
+        writer.fit(scene)
+    return "\n".join(
+        [*sorted(writer.imports, key=lambda line: (line[0] == "f", line)), "", *writer.lines, ""]
+    )
 
 
-def _keywords(values: dict[str, object]) -> str:
-    return ", ".join(f"{name}={value!r}" for name, value in values.items() if value is not None)
+class _Writer:
+    """Users' text enters the script only through ``repr``."""
+
+    def __init__(self) -> None:
+        self.imports = {"import eac_widgets as ew"}
+        self.lines: list[str] = []
+
+    def fit(self, scene: Scene) -> None:
+        rows, defaults = self._load(scene), vars(Options())
+        options = {
+            name: value
+            for name, value in vars(scene.options).items()
+            if type(value) is not type(defaults[name]) or value != defaults[name]
+        }
+        self.lines.append(f"model = ew.EAC({self._keywords(options)}).fit({rows})")
+        aligned = "prepared.align(model.labels_).to_numpy(int, na_value=-1)"
+        self.lines.append(f"labels = {'model.labels_' if scene.data.kept is None else aligned}")
+
+    def combine(self, scene: Scene) -> None:
+        given, plan = scene.data.given, scene.result.plan
+        partitions = scene.data.partitions
+        votes = self._variable(partitions, "partitions")
+        options = {
+            name: getattr(plan, name)
+            for name in ("n_clusters", "distance_threshold", "linkage", "k_rule", "weighting")
+        }
+        if (weights := scene.result.ensemble.weights) is not None:
+            options["weights"] = weights
+        if given and plan.n_partitions < given.n_partitions:
+            self.imports.add("import pandas as pd")
+            votes = f"pd.DataFrame({votes}).iloc[:, :{plan.n_partitions}]"
+        self.lines.append(f"result = ew.consensus({votes}, {self._keywords(options)})")
+        self.lines.append("labels = result.labels")
+
+    def _load(self, scene: Scene) -> str:
+        """Write the lines that make the matrix, and return its name."""
+        settings, data = scene.settings, scene.data
+        if settings.dataset == DRAWING:
+            self.lines.append(f"X = {data.X.tolist()}")
+            return "X"
+        if data.table is None:
+            arguments = self._keywords(dataset_arguments(settings))
+            self.lines.append(f"X, y = ew.make_dataset({settings.dataset!r}, {arguments})")
+            return "X"
+        table = self._table(data.table, settings.read_options)
+        if data.choices is None:
+            return table
+        if data.table.is_matrix:
+            self.imports.add("import pandas as pd")
+            table = f'pd.DataFrame({table}).add_prefix("feature ")'
+        elif np.ndim(data.table.own.original) == 1:
+            table += ".to_frame()"
+        choices = data.choices
+        options = self._keywords({"scaling": choices.scaling, "missing": choices.missing})
+        self.lines.append(f"features = {list(choices.features or ())!r}")
+        self.lines.append(f"prepared = ew.prepare({table}, features, {options})")
+        return "prepared.X"
+
+    def _table(self, table: Table, read_options: dict[str, Any]) -> str:
+        path = table.own.content
+        if not isinstance(path, Path):
+            return self._variable(table.own.original, "X" if table.is_matrix else "table")
+        if Path(path.name).is_file() and filecmp.cmp(path.name, path):
+            path = Path(path.name)
+        elif table.own.uploaded:
+            self.lines.append(
+                "# This copy of your upload goes with the kernel: name your own file."
+            )
+        arguments = ", ".join(filter(None, [repr(str(path)), self._keywords(read_options)]))
+        self.lines.append(f"table = ew.read_table({arguments})")
+        return "table"
+
+    def _variable(self, value: object, otherwise: str) -> str:
+        """What the notebook calls ``value``, or else a name that a comment explains."""
+        for name, held in list(vars(sys.modules["__main__"]).items()):
+            if held is value and name.isidentifier() and not name.startswith("_"):
+                return name
+        self.lines.append(f"# First set {otherwise} to what you gave to the explorer.")
+        return otherwise
+
+    def _keywords(self, values: dict[str, Any]) -> str:
+        given = {name: value for name, value in values.items() if value is not None}
+        return ", ".join(f"{name}={self._literal(value, name)}" for name, value in given.items())
+
+    def _literal(self, value: Any, name: str) -> str:
+        if isinstance(value, np.generic | np.ndarray):
+            value = value.tolist()
+        if isinstance(value, float) and not np.isfinite(value):
+            return f"float('{value}')"
+        if value is None or isinstance(value, str | int | float):
+            return repr(value)
+        if isinstance(value, list | tuple):
+            items = ", ".join(self._literal(item, name) for item in value)
+            return (
+                f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+            )
+        if hasattr(value, "get_params") and self._import(type(value)):
+            defaults = inspect.signature(type(value)).parameters
+            changed = (
+                f"{key}={self._literal(item, key)}"
+                for key, item in value.get_params(deep=False).items()
+                if key not in defaults or repr(item) != repr(defaults[key].default)
+            )
+            return f"{type(value).__name__}({', '.join(changed)})"
+        return self._variable(value, name)
+
+    def _import(self, kind: type) -> bool:
+        """Import a class from the shortest module that has it, if any does."""
+        parts = kind.__module__.split(".")
+        for module in (".".join(parts[: i + 1]) for i in range(len(parts))):
+            if module != "__main__" and getattr(sys.modules[module], kind.__name__, None) is kind:
+                self.imports.add(f"from {module} import {kind.__name__}")
+                return True
+        return False

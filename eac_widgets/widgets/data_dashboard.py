@@ -1,17 +1,23 @@
 """The settings and controls that choose data, for every dashboard that has them."""
 
+from pathlib import Path
 from typing import Any
 
 import traitlets
 
-from eac_widgets.core.stages import Memo
 from eac_widgets.data import datasets
 from eac_widgets.plots.projection import Projection, project
 from eac_widgets.widgets import controls
-from eac_widgets.widgets.dashboard import Dashboard, Settings, highlight, setting
-from eac_widgets.widgets.source import Data, built_in, from_array
+from eac_widgets.widgets.dashboard import Settings, highlight, setting
+from eac_widgets.widgets.own_dashboard import (
+    DRAWING,
+    OWN_DATA,
+    OwnDataDashboard,
+    is_path,
+    own_settings,
+)
+from eac_widgets.widgets.source import Data, built_in
 
-OWN_DATA = "your data"
 _QUICK_CELLS = 200_000
 SHAPE_OPTIONS = {
     name: option for shape in datasets.SYNTHETIC.values() for name, option in shape.options.items()
@@ -30,8 +36,7 @@ class Whole(traitlets.Int[Any, Any]):
         return super().validate(obj, value.__index__() if hasattr(value, "__index__") else value)
 
 
-class DataDashboard(Dashboard):
-    dataset = setting(traitlets.Unicode("circles"))
+class DataDashboard(OwnDataDashboard):
     noise = setting(traitlets.CFloat(0.0))
     outliers = setting(traitlets.CFloat(0.0))
     n_samples = setting(Whole(None, allow_none=True))
@@ -48,31 +53,23 @@ class DataDashboard(Dashboard):
         traitlets.Union([Whole(), traitlets.Unicode()], default_value=None, allow_none=True)
     )
     """The features to draw, by name or position. With neither, PCA shows more than two."""
-    _own_data = setting(traitlets.Any(None))
 
     def __init__(self, data: Any = None, true_labels: Any = None, **settings: Any) -> None:
-        if isinstance(data, str):
+        if isinstance(data, str) and not is_path(data):
             settings["dataset"] = data
         elif data is not None:
-            own = data if isinstance(data, Data) else from_array(data, true_labels)
-            settings |= {"_own_data": own, "dataset": OWN_DATA}
+            settings = own_settings(data, true_labels) | settings
         if true_labels is not None and "_own_data" not in settings:
             raise ValueError("true_labels go with your own data; the built-in sets have theirs.")
-        self._memo = Memo()
         self._listed_features: tuple[str, ...] = ()
         super().__init__(**settings)
         self._make_data_controls()
-        self.observe(lambda _: self._fit_data_controls(), "dataset")
-
-    @traitlets.validate("dataset")
-    def _check_dataset(self, proposal: Any) -> str:
-        own = proposal.value == OWN_DATA and self._own_data is not None
-        return OWN_DATA if own else datasets.dataset_name(proposal.value)
+        self.observe(lambda _: self._fit_data_controls(), ["dataset", "_own_data", "_strokes"])
 
     def _load(self, settings: Settings) -> Data:
         """On the worker's thread: the data, the same object for as long as it does not change."""
-        if settings.dataset == OWN_DATA:
-            return settings._own_data  # type: ignore[no-any-return]
+        if settings.dataset in (OWN_DATA, DRAWING):
+            return self._load_own(settings)
         name, arguments = settings.dataset, dataset_arguments(settings)
         return self._memo("data", (name, arguments), lambda: built_in(name, **arguments))
 
@@ -101,14 +98,17 @@ class DataDashboard(Dashboard):
 
     def _is_quick(self) -> bool:
         if self.dataset == OWN_DATA:
-            rows, columns = getattr(self._own_data.X, "shape", (0, 0))
+            own = self._own_data
+            content = own.X if isinstance(own, Data) else own.content
+            if isinstance(content, Path):
+                return content.stat().st_size <= _QUICK_CELLS
+            rows, columns = getattr(content, "shape", (0, 0))
             return bool(rows * max(columns, 40) <= _QUICK_CELLS)
         return (self.n_samples or 0) * 40 <= _QUICK_CELLS
 
     def _make_data_controls(self) -> None:
-        names = {name: name.replace("_", " ") for name in datasets.DATASETS}
         self.dataset_control = controls.dropdown(
-            self, "dataset", "Dataset", names, "The points to cluster"
+            self, "dataset", "Dataset", self._dataset_names(), "The points to cluster"
         )
         self.noise_control = controls.slider(
             self,
@@ -178,7 +178,10 @@ class DataDashboard(Dashboard):
         return self._listed_features.index(column) if column in self._listed_features else column
 
     def _fit_data_controls(self) -> None:
-        own = self.dataset == OWN_DATA
+        own = self.dataset in (OWN_DATA, DRAWING)
+        names = tuple((label, name) for name, label in self._dataset_names().items())
+        if names != self.dataset_control.control.options:
+            self.dataset_control.show(options=names)
         self._size_control.show(max=self._points_shown(5000))
         self.noise_control.control.disabled = own
         for binding in (self._size_control, self.outliers_control, self._seed_control):

@@ -22,13 +22,15 @@ from eac_widgets.core.threads import Progress
 from eac_widgets.plots.projection import Projection
 from eac_widgets.plots.style import cluster_styles, plural
 from eac_widgets.widgets import controls
+from eac_widgets.widgets.aligned import aligned
 from eac_widgets.widgets.code import script
 from eac_widgets.widgets.dashboard import Settings, close_widgets, highlight, setting, together
-from eac_widgets.widgets.data_dashboard import DataDashboard, Whole
+from eac_widgets.widgets.data_dashboard import Whole
+from eac_widgets.widgets.exports import Exports
 from eac_widgets.widgets.method_controls import MethodControls
+from eac_widgets.widgets.own_data import from_partitions
 from eac_widgets.widgets.scenarios import SCENARIOS
-from eac_widgets.widgets.scene import Scene
-from eac_widgets.widgets.source import from_partitions
+from eac_widgets.widgets.scene import Scene, on_own_rows
 from eac_widgets.widgets.views import VIEWS
 from eac_widgets.widgets.views.base import View
 from eac_widgets.widgets.worker import Update
@@ -36,10 +38,10 @@ from eac_widgets.widgets.worker import Update
 _NO_ROWS = np.empty(0, np.intp)
 
 
-class Explorer(DataDashboard):
+class Explorer(Exports):
     """The dashboard for Evidence Accumulation Clustering.
 
-    ``data`` is a built-in name or your own rows. ``partitions`` and ``weights`` are as in
+    ``data`` is a built-in name, array, DataFrame or path. ``partitions`` and ``weights`` are as in
     ``consensus``, and need no data. Every control is an attribute, named as in ``EAC`` and
     ``make_dataset``, and may be given here as a keyword.
     """
@@ -103,7 +105,13 @@ class Explorer(DataDashboard):
         colours = {name: name for name in type(self).colour_by.values or ()}
         self._stage = ipywidgets.VBox([self._open(self.view).board])
         self.children = [
-            controls.row(self.dataset_control, self.noise_control, method.size, method.linkage),
+            controls.row(
+                self.dataset_control,
+                self.upload_button(),
+                self.noise_control,
+                method.size,
+                method.linkage,
+            ),
             controls.row(controls.tabs(self, "view", tabs), method.scenario, more),
             folded,
             self.status,
@@ -120,7 +128,8 @@ class Explorer(DataDashboard):
     @property
     def result(self) -> Result:
         """The result for the settings as they are now. It waits for work that is under way."""
-        return self._current().result
+        scene = self._current()
+        return aligned(scene.result, scene.data)
 
     def figure(self) -> Figure:
         """The five panels, for the current settings, as a matplotlib figure."""
@@ -181,7 +190,11 @@ class Explorer(DataDashboard):
                 self.distance_threshold = None
             elif name == "distance_threshold" and chosen:
                 self.n_clusters = None
-            elif name in ("dataset", "n_samples", "data_seed", "_own_data") and self.shown:
+            elif (
+                name
+                in ("dataset", "n_samples", "data_seed", "_own_data", "_strokes", "read_options")
+                and self.shown
+            ):
                 self.selection, self.focus = _NO_ROWS, None
             if self.scenario and not self._matches(self.scenario):
                 self.scenario = None
@@ -221,7 +234,7 @@ class Explorer(DataDashboard):
             points = memo("embedding", result.evidence, lambda: _embedded(result))
         else:
             points = self._project(data, settings)
-        return Scene(settings, data, options, result, points, styles)
+        return Scene(on_own_rows(settings, data), data, options, result, points, styles)
 
     def _show(self, scene: Scene) -> None:
         self.shown = scene
@@ -250,4 +263,4 @@ def _summary(scene: Scene) -> str:
         parts.append("it splits tied merges, so other clusters are as good")
     if len(scene.settings.selection):
         parts.append(f"{plural(len(scene.settings.selection), 'row')} selected")
-    return " · ".join(filter(None, [result.note, *parts]))
+    return " · ".join(filter(None, [scene.data.summary, result.note, *parts]))

@@ -79,20 +79,22 @@ class Gestures:
             self._clear()
 
     def clusters(self, pointer: Pointer) -> None:
-        ex, view = self._explorer, self._scene.points
+        ex, view, data = self._explorer, self._scene.points, self._scene.data
         if pointer.kind == "lasso":
-            ex.selection = np.flatnonzero(Path(pointer.path).contains_points(view.xy))
+            inside = Path(pointer.path).contains_points(view.xy)
+            ex.selection = data.table_rows(np.flatnonzero(inside))
         elif pointer.kind == "click":
             extent = np.ptp(view.xy, axis=0)
             extent = np.where(extent > 0, extent.max() if view.to_scale else extent, np.inf)
             distances = np.hypot(*((view.xy - pointer.path[-1]) / extent).T)
-            nearest = int(distances.argmin())
-            if distances[nearest] > _CLICK_REACH or nearest == ex.focus:
+            nearest = int(data.table_rows(distances.argmin()))
+            if distances.min() > _CLICK_REACH or nearest == ex.focus:
                 self._clear()
             else:
                 ex.set(focus=nearest, selection=[])
         elif pointer.key in _STEPS:
-            ex.focus = 0 if ex.focus is None else (ex.focus + _STEPS[pointer.key]) % len(view)
+            now = [] if ex.focus is None else data.own_rows([ex.focus]).tolist()
+            ex.focus = data.table_rows((now[0] + _STEPS[pointer.key]) % len(view) if now else 0)
         else:
             self._clear()
 
@@ -128,7 +130,8 @@ class Gestures:
         self._explorer.n_clusters = int(np.clip(k, 1, self._scene.result.tree.n_leaves))
 
     def _select_leaves(self, leaves: Ints) -> None:
-        self._explorer.selection = np.flatnonzero(np.isin(self._scene.result.leaf_of_row, leaves))
+        rows = np.flatnonzero(np.isin(self._scene.result.leaf_of_row, leaves))
+        self._explorer.selection = self._scene.data.table_rows(rows)
 
     def _clear(self) -> None:
         self._explorer.set(selection=[], focus=None)

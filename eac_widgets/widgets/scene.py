@@ -30,3 +30,12 @@ class Scene:
         """The entries of an array with one for each row that belong to the tree's leaves."""
         exact = self.result.tree.n_leaves == len(self.points)
         return per_row if exact else per_row[self.result.leaf_rows]
+
+
+def on_own_rows(settings: Settings, data: Data) -> Settings:
+    """The traits count the table's rows, and a scene counts only those that are clustered."""
+    if data.kept is None:
+        return settings
+    focus = data.own_rows([] if settings.focus is None else [settings.focus]).tolist()
+    moved = {"selection": data.own_rows(settings.selection), "focus": min(focus, default=None)}
+    return Settings(**vars(settings) | moved)

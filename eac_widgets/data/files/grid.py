@@ -36,3 +36,5 @@ class Notes:
     remarks: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     """Decisions that may have cost the user some data."""
+    sheets: list[str] = field(default_factory=list)
+    """All that a workbook has."""

@@ -35,6 +35,7 @@ def read_workbook(data: bytes, sheet: str | None, notes: Notes) -> Grid:
 def _choose_sheet(book: CalamineWorkbook, name: str | None, notes: Notes) -> Any:
     """The sheet named, or else the first visible one that is more than a cover page."""
     names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    notes.sheets = names
     listed = ", ".join(map(repr, names))
     if name is not None:
         if name not in book.sheet_names:

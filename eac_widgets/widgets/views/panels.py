@@ -140,7 +140,7 @@ class PanelsView(View):
             return drawn | {
                 "values": values,
                 "value_name": "co-association",
-                "title": f"Who lands with row {focus}",
+                "title": f"Who lands with row {scene.data.row_label(focus)}",
                 "path": pair or (focus,),
             }
         if scene.settings.colour_by == "confidence":
@@ -164,5 +164,6 @@ def _pair(scene: Scene) -> tuple[str, tuple[int, ...]]:
     votes, held = ((a == b) & (a >= 0)).sum(), ((a != LEFT_OUT) & (b != LEFT_OUT)).sum()
     share = result.evidence.block(leaves[:1], leaves[1:])[0, 0]
     first, second = scene.of_leaves(np.arange(len(scene.points)))[leaves].tolist()
-    words = f"Rows {first} and {second}\n{votes} of {held} votes, co-association {share:.2f}"
+    rows = " and ".join(map(scene.data.row_label, (first, second)))
+    words = f"Rows {rows}\n{votes} of {held} votes, co-association {share:.2f}"
     return words, (first, second)

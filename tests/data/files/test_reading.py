@@ -148,7 +148,7 @@ def test_small_files(text, expected):
         ("x,y\n1,5,2,5\n3,5,4,5\n", "line 1 has 2 names, but the rows have 4"),
         ("x,y,z\n1,5,2,5,1,1,7,7\n3,5,4,5,1,1,7,7\n", "line 1 has 3 names"),
         ('x,n\n1,a\n2,"b\n3,c\n4,d\n', "quote on line 3"),
-        ("x,y\n1,2\n3,4\n\nu,v,w\n5,6,1\n7,8,1\n9,9,9\n", "one table in a file"),
+        ("1\n3\n\nu,v,w\n5,6,1\n7,8,1\n9,9,9\n", "one table in a file"),
         ("PAR1 and no more", "data.csv: .*Parquet"),
         ("PK\x03\x04 cut short", "workbook cannot be read"),
     ],

@@ -1,0 +1,181 @@
+"""The user's array, DataFrame or file: as it was given, as a table, and as rows to cluster."""
+
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.utils import check_array
+
+from eac_widgets.core.checks import check_finite, check_size
+from eac_widgets.core.given import GivenStages
+from eac_widgets.data.files.grid import Notes
+from eac_widgets.data.frames import as_numbers, named_columns
+from eac_widgets.data.guessing import Guess, guess_columns, guess_scaling
+from eac_widgets.data.limits import check_file_size, check_shape
+from eac_widgets.data.preparing import Prepared, prepare
+from eac_widgets.plots.style import plural, shorten
+from eac_widgets.widgets.source import Data, numbered
+
+NO_COLUMN = ""
+"""As ``label_column`` or ``name_column``: none, whereas None leaves it to the guess."""
+SCALING_WORDS = {"none": "unscaled", "standard": "standardised", "range": "scaled to 0–1"}
+
+
+@dataclass(frozen=True, eq=False)
+class Own:
+    content: Any
+    """A path, or a copy of the DataFrame or matrix, which later edits cannot reach."""
+    original: Any
+    true_labels: Any = None
+    uploaded: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.content.name if isinstance(self.content, Path) else "your data"
+
+
+def take(data: Any, true_labels: Any = None) -> Own:
+    """Refuse at once what is plainly wrong. A file is read later, off the kernel's thread."""
+    if isinstance(data, str | os.PathLike):
+        path = Path(data).expanduser().absolute()
+        if not path.is_file():
+            raise FileNotFoundError(f"There is no file {os.fspath(data)!r} (looked for {path}).")
+        check_file_size(path.stat().st_size)
+        return Own(path, data, true_labels)
+    if isinstance(data, pd.DataFrame | pd.Series):
+        content = pd.DataFrame(data)
+        check_shape(*content.shape)
+        content = content.copy()
+    else:
+        check_size(getattr(data, "shape", ()))
+        kinds = {"dtype": [np.float64, np.float32], "accept_sparse": "csr"}  # As in EAC.
+        content = check_array(data, ensure_all_finite=False, copy=True, **kinds)
+        if sparse.issparse(content):
+            check_finite(content)
+    Data(None, ()).with_classes(true_labels, content.shape[0])
+    return Own(content, data, true_labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    own: Own
+    frame: pd.DataFrame
+    guess: Guess
+    notes: Notes = field(default_factory=Notes)
+
+    @property
+    def is_matrix(self) -> bool:
+        return not isinstance(self.own.content, Path | pd.DataFrame)
+
+
+def open_table(own: Own, read_options: dict[str, Any]) -> Table:
+    content = own.content
+    if isinstance(content, Path):
+        from eac_widgets.data.files.reading import read_with_notes  # Slow to import.
+
+        frame, notes = read_with_notes(content, **read_options)
+        return Table(own, frame, guess_columns(frame), notes)
+    if isinstance(content, pd.DataFrame):
+        return Table(own, content, guess_columns(content))
+    # A matrix is clustered as it is, so that the explorer agrees with EAC().fit(X).
+    names = numbered(content)
+    guess = Guess(names, None, None, "none", {}, "An array is used as it is.")
+    if sparse.issparse(content):
+        return Table(own, pd.DataFrame(index=pd.RangeIndex(content.shape[0])), guess)
+    return Table(own, pd.DataFrame(content, columns=names, copy=False), guess)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The dashboard's settings of the same names. None leaves one to the guess."""
+
+    features: tuple[str, ...] | None = None
+    label_column: str | None = None
+    name_column: str | None = None
+    scaling: str | None = None
+    missing: str = "impute"
+
+    def columns_in(self, table: Table) -> "Choices":
+        """With the columns filled in. The true labels and the names are no features unasked."""
+        guess, separate = table.guess, table.own.true_labels is not None
+        guessed = None if separate else guess.true_labels
+        label = guessed if self.label_column is None else self.label_column
+        name = guess.row_names if self.name_column is None else self.name_column
+        features = self.features
+        if features is None:
+            features = tuple(column for column in guess.features if column not in (label, name))
+        return replace(self, features=features, label_column=label, name_column=name)
+
+
+def from_table(table: Table, wanted: Choices) -> Data:
+    frame, content = table.frame, table.own.content
+    choices = wanted.columns_in(table)
+    untouched = choices.features == table.guess.features and choices.scaling in (None, "none")
+    if sparse.issparse(content) and not untouched:
+        raise ValueError("A sparse matrix is used as it is: select or scale its columns first.")
+    if table.is_matrix and untouched and (sparse.issparse(content) or np.isfinite(content).all()):
+        data = Data(content, table.guess.features, table=table)
+    else:
+        data = _prepared_data(table, choices)
+
+    labels, names = (
+        named_columns(frame, [column])[column] if column else None
+        for column in (choices.label_column, choices.name_column)
+    )
+    if names is None and not isinstance(frame.index, pd.RangeIndex):
+        names = frame.index.map(str) if frame.index.nlevels > 1 else frame.index
+    if names is not None:
+        data = replace(data, row_names=names.array[data.table_rows(slice(None))])
+    return data.with_classes(table.own.true_labels if labels is None else labels, len(frame))
+
+
+def _prepared_data(table: Table, choices: Choices) -> Data:
+    features = choices.features or ()
+    if not features and table.guess.set_aside and not table.guess.features:
+        reasons = [f"{name!r}: {why}" for name, why in list(table.guess.set_aside.items())[:5]]
+        raise ValueError(f"No column can be clustered on ({'; '.join(reasons)}).")
+    scaling = choices.scaling or table.guess.scaling
+    if choices.scaling is None and features != table.guess.features and not table.is_matrix:
+        prepare(table.frame, features)  # Names a column that cannot be a feature.
+        columns = named_columns(table.frame, features)
+        scaling = guess_scaling({name: as_numbers(c) for name, c in columns.items()})[0]
+    prepared = prepare(table.frame, features, scaling, choices.missing)
+    return Data(
+        prepared.X,
+        prepared.features,
+        table=table,
+        choices=replace(choices, scaling=scaling),
+        kept=prepared.rows if prepared.n_left_out else None,
+        summary=_summary(table, prepared, scaling, features),
+    )
+
+
+def _summary(table: Table, prepared: Prepared, scaling: str, features: tuple[str, ...]) -> str:
+    parts = ["⚠ See the Data tab"] if table.notes.doubts else []
+    parts.append(f"{plural(len(prepared.features), 'feature')}, {SCALING_WORDS[scaling]}")
+    if unused := [name for name in table.guess.set_aside if name not in features]:
+        named = ", ".join(shorten(name, 14) for name in unused)
+        parts.append(f"set aside: {named if len(unused) <= 3 else plural(len(unused), 'column')}")
+    for count, fate in ((prepared.n_imputed, "imputed"), (prepared.n_left_out, "left out")):
+        if count:
+            parts.append(f"{plural(count, 'row')} {fate}")
+    return " · ".join(parts)
+
+
+def from_partitions(partitions: Any, weights: Any, data: Any, true_labels: Any) -> Data:
+    """``data``, which may be None, serves only to draw the points."""
+    given, n = GivenStages(partitions, weights), len(partitions)
+    rows = Data(None, ())
+    if data is not None:
+        label = true_labels if isinstance(true_labels, str) else None
+        rows = from_table(open_table(take(data), {}), Choices(label_column=label))
+        true_labels = None if label else true_labels
+        if rows.X.shape[0] != n or rows.kept is not None:
+            raise ValueError(
+                f"The data has {rows.X.shape[0]:,} rows with values, but the partitions have {n:,}."
+            )
+    return replace(rows, given=given, partitions=partitions).with_classes(true_labels, n)

@@ -1,0 +1,190 @@
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.datasets import load_iris
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import eac_widgets as ew
+from eac_widgets.widgets.canvas import Pointer
+
+X, Y = load_iris(return_X_y=True)
+NAMES = ["<b>x</b>", "$a_1$", "=1+1", 'it\'s "x"']
+GAPS = [3, 60, 149]
+FRAME = pd.DataFrame(X, columns=NAMES, index=["p", "q"] * 75).assign(id=range(150), species=Y)
+FRAME.iloc[GAPS, 1] = np.nan
+VOTES = np.column_stack([KMeans(k, random_state=0).fit_predict(X) for k in range(2, 10)])
+VIEWS = ("profile", "data", "draw", "export")
+
+
+@pytest.fixture
+def explorer():
+    opened = []
+
+    def open_explorer(*args, **settings):
+        if "partitions" not in settings:
+            settings.setdefault("n_partitions", 20)
+        opened.append(ew.Explorer(*args, **settings))
+        return opened[-1]
+
+    yield open_explorer
+    for ex in opened:
+        ex.close()
+
+
+def run(code, **names):
+    exec(code, names)
+    return names["labels"]
+
+
+def words(ex, view):
+    def within(widget):
+        own = [widget.value] if "eac-text" in widget._dom_classes else []
+        return own + [text for child in getattr(widget, "children", ()) for text in within(child)]
+
+    return " ".join(within(ex.set(view=view).wait()._views[view].board))
+
+
+SOURCES = {
+    "built in": ("moons", {"noise": 0.1, "n_samples": 90, "data_seed": 3}),
+    "array": (X, {"max_features": 1, "random_state": 5}),
+    "float32": (X.astype("f4"), {"k_range": (5, 9), "distance_threshold": 0.6}),
+    "list": (X.tolist(), {"features": [0, 1], "scaling": "range"}),
+    "array with gaps": (FRAME[NAMES].to_numpy(), {"missing": "drop"}),
+    "sparse": (sparse.coo_matrix(X), {"linkage": "average", "step": 7}),
+    "frame": (FRAME, {"scaling": "standard"}),
+    "frame, rows left out": (FRAME, {"missing": "drop", "features": NAMES[1:]}),
+    "series": (FRAME["=1+1"], {}),
+    "base estimator": (X, {"base_estimator": make_pipeline(StandardScaler(), KMeans(tol=0.1))}),
+    "two rows": (X[:2], {"n_clusters": 2}),
+    "partitions": (None, {"partitions": VOTES, "weights": range(1, 9), "step": 5}),
+    "partitions and data": (FRAME, {"partitions": VOTES, "recipe": "classic"}),
+}
+
+
+@pytest.mark.filterwarnings("ignore::eac_widgets.TiedCutWarning")
+@pytest.mark.parametrize("kind", SOURCES)
+def test_every_source_shows_exports_and_is_reproduced_by_its_code(explorer, kind):
+    data, settings = SOURCES[kind]
+    ex = explorer(data, **{"n_clusters": 5} | settings)
+    labels = run(ex.to_code(), X=data, table=data, partitions=VOTES)
+    np.testing.assert_array_equal(labels, ex.result.labels)
+    np.testing.assert_array_equal(ex.labelled_table()["cluster"].fillna(-1), labels)
+    for view in VIEWS:
+        ex.set(view=view).wait()
+
+
+def test_the_code_uses_the_notebooks_name_for_the_data(explorer, monkeypatch):
+    monkeypatch.setattr(sys.modules["__main__"], "flowers", FRAME, raising=False)
+    ex = explorer(FRAME)
+    np.testing.assert_array_equal(run(ex.to_code(), flowers=FRAME), ex.result.labels)
+
+
+def test_an_array_is_clustered_as_by_the_estimator_even_if_edited_later(explorer):
+    data = X * [1, 1000, 1, 1]
+    expected = ew.EAC(4, n_partitions=20, random_state=0).fit(data).labels_
+    ex = explorer(data)
+    data[:] = 0
+    np.testing.assert_array_equal(ex.set(n_clusters=4).result.labels, expected)
+
+
+def test_the_guess_is_used_shown_and_can_be_overruled(explorer):
+    ex = explorer(FRAME).wait()
+    assert ex.shown.data.feature_names == tuple(NAMES)
+    np.testing.assert_array_equal(ex.shown.data.truth, Y)
+    assert "4 features, unscaled · set aside: id, species · 3 rows imputed" in ex.status.summary
+    ex.set(features=["id", "=1+1"], label_column="").wait()
+    assert ex.shown.data.truth is None
+    assert "2 features, standardised" in ex.status.summary
+    assert ex.load(FRAME, true_labels="=1+1").wait().shown.data.X.shape == (150, 3)
+
+
+def test_results_and_selection_count_the_tables_rows(explorer):
+    ex = explorer(FRAME, missing="drop", n_clusters=3)
+    complete = FRAME.notna().all(axis=1).to_numpy()
+    model = ew.EAC(3, n_partitions=20, random_state=0).fit(X[complete])
+    result = ex.result
+    assert np.flatnonzero(result.labels < 0).tolist() == GAPS
+    np.testing.assert_array_equal(result.labels[complete], model.labels_)
+    np.testing.assert_array_equal(result.confidence[complete], model.confidence_)
+    np.testing.assert_array_equal(result.cluster_confidence, model.result_.cluster_confidence)
+    assert np.isnan(result.coassociation_of_rows([3, 4])).tolist() == [[True, True], [True, False]]
+
+    around_setosa = np.array([[-9, -9], [-2, -9], [-2, 9], [-9, 9]])
+    ex.board.canvases["clusters"].on_pointer(Pointer("lasso", around_setosa))
+    assert ex.selection.tolist() == [row for row in range(50) if row != 3]
+    table = ex.labelled_table()
+    pd.testing.assert_frame_equal(table[FRAME.columns], FRAME)
+    np.testing.assert_array_equal(np.flatnonzero(table["selected"]), ex.selection)
+    ex.set(focus=148).wait()
+    assert "row 148 (p)" in ex.board.canvases["clusters"].description
+
+
+def test_an_ambiguous_file_is_settled_by_an_option_that_the_code_keeps(explorer, tmp_path):
+    path = tmp_path / "it's.csv"
+    pd.DataFrame(X + 1).add_prefix("x").to_csv(path, sep=";", index=False, float_format="%.3f")
+    ex = explorer(path)
+    with pytest.raises(ValueError, match="ambiguous"):
+        ex.wait()
+    assert "decimal" in ex.status.error
+    ex.read_options = {"decimal": "."}
+    np.testing.assert_array_equal(run(ex.to_code()), ex.result.labels)
+    with pytest.raises(FileNotFoundError, match=r"nothing\.csv"):
+        explorer("nothing.csv")
+
+
+def test_names_stay_text(explorer):
+    ex = explorer(FRAME, n_clusters=3)
+    for view in ("data", "profile", "export"):
+        assert "&lt;b&gt;x&lt;/b&gt;" in words(ex, view)
+        assert "<b>x</b>" not in words(ex, view)
+
+
+def test_a_profile_is_in_the_features_own_units(explorer):
+    ex = explorer(FRAME, features=NAMES[2:], scaling="standard", n_clusters=2)
+    assert "low =1+1: 1.46 against 3.76" in words(ex, "profile")
+
+
+def test_a_drawing_is_clustered_and_reproduced(explorer):
+    blob = np.random.default_rng(0).normal(0, 0.2, (30, 2))
+    ex = explorer(n_clusters=2).draw(blob + 2).draw(blob + 7, true_class=4)
+    assert ex.result.labels.tolist() == [0] * 30 + [1] * 30
+    assert ex.labelled_table()["class"].tolist() == ["0"] * 30 + ["4"] * 30
+    np.testing.assert_array_equal(run(ex.to_code()), ex.result.labels)
+
+
+def test_saving(explorer, tmp_path):
+    ex = explorer(FRAME)
+    C = np.load(ex.save_coassociation(tmp_path / "c.npy"))
+    np.testing.assert_array_equal(C, ex.result.coassociation)
+    Z = np.loadtxt(ex.save_linkage(tmp_path / "z.csv"), delimiter=",")
+    np.testing.assert_array_equal(Z, ex.result.linkage_matrix)
+    saved = pd.read_excel(ex.save_table(tmp_path / "t.xlsx"))
+    np.testing.assert_array_equal(saved["cluster"], ex.result.labels)
+    assert ex.save_figure(tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
+    with pytest.raises(FileExistsError):
+        ex.save_figure(tmp_path / "f.pdf")
+
+
+def test_uploads_arrive_whole_or_are_refused(explorer):
+    ex, content = explorer().wait(), FRAME.to_csv().encode()
+    button = ex.upload_button()
+
+    def send(offset, end, size=len(content)):  # noqa: B008
+        request = {"id": 1, "name": "../a.csv", "size": size, "offset": offset}
+        button._handle_custom_msg(request, [memoryview(content[offset:end])])
+
+    send(0, 100, size=10**9)
+    assert "give its path" in ex.status.error
+    send(0, 100)
+    send(200, None)
+    assert "interrupted" in ex.status.error
+    assert ex.dataset == "circles"
+    send(100, None)
+    path = ex.wait().opened_table.own.content
+    assert path.read_bytes() == content
+    assert path.resolve().parent.parent.name.startswith("eac-uploads-")
