@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eac_widgets.analysis.steps import Step, Steps, Worksheet, figure, some_pairs
+from eac_widgets.analysis.steps import RowLabel, Step, Steps, Worksheet, figure, some_pairs
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.dissimilarity import Dissimilarity
 from eac_widgets.core.hierarchy import agglomerate
@@ -14,9 +14,13 @@ class Merges(Steps):
     """Step i shows the clusters P and Q that merge i-th, just before they do."""
 
     def __init__(
-        self, distances: Dissimilarity, linkage: str, progress: Progress = no_progress
+        self,
+        distances: Dissimilarity,
+        linkage: str,
+        progress: Progress = no_progress,
+        row_label: RowLabel = str,
     ) -> None:
-        super().__init__(distances)
+        super().__init__(distances, row_label)
         self.linkage = linkage
         self.tree = Tree(agglomerate(distances, linkage, progress))
         self.heirs = self.tree.sizes[self.tree.children].argmax(axis=1)

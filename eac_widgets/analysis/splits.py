@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eac_widgets.analysis.steps import Step, Steps, Worksheet, figure, some_pairs
+from eac_widgets.analysis.steps import RowLabel, Step, Steps, Worksheet, figure, some_pairs
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.dissimilarity import Dissimilarity
 from eac_widgets.core.hierarchy import split_up
@@ -18,9 +18,13 @@ class Splits(Steps):
     """
 
     def __init__(
-        self, distances: Dissimilarity, splinter: str, progress: Progress = no_progress
+        self,
+        distances: Dissimilarity,
+        splinter: str,
+        progress: Progress = no_progress,
+        row_label: RowLabel = str,
     ) -> None:
-        super().__init__(distances)
+        super().__init__(distances, row_label)
         self._by_nearest = splinter == "nearest"
         self._division = division = split_up(distances, splinter, progress)
         self.tree = tree = Tree(division_matrix(division))
@@ -86,7 +90,8 @@ class Splits(Steps):
         )
 
     def _subject(self, point: int) -> str:
-        return self.name(point).capitalize()
+        name = self.name(point)
+        return name[0].upper() + name[1:]
 
     def _start(
         self, point: int, others: Ints, diameter: tuple[int, ...], height: float

@@ -11,6 +11,7 @@ from eac_widgets.core.dissimilarity import Dissimilarity
 from eac_widgets.core.threads import Progress, no_progress
 from eac_widgets.core.tree import Tree
 
+RowLabel = Callable[[int], str]
 BY_HAND = 12
 """Up to this many points get letters for names, and a table of distances at each step."""
 _MOST_PAIRS = 48
@@ -54,8 +55,8 @@ class Steps:
     heirs: Ints
     """For each merge, the child (0 or 1) that is thought of as the same cluster as the parent."""
 
-    def __init__(self, distances: Dissimilarity) -> None:
-        self.distances = distances
+    def __init__(self, distances: Dissimilarity, row_label: RowLabel) -> None:
+        self.distances, self._row_label = distances, row_label
         self.by_hand = len(distances) <= BY_HAND
 
     def __len__(self) -> int:
@@ -79,7 +80,7 @@ class Steps:
         """Such as "ACD", or "row 7" and "25 points" where there are too many for letters."""
         if self.by_hand:
             return "".join(ascii_uppercase[row] for row in sorted(rows))
-        return f"row {rows[0]}" if len(rows) == 1 else f"{len(rows):,} points"
+        return f"row {self._row_label(rows[0])}" if len(rows) == 1 else f"{len(rows):,} points"
 
     def blocks(
         self, rows: Ints, columns: Ints, progress: Progress

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
@@ -48,6 +49,15 @@ def test_the_step_follows_k_until_it_is_set(explore, algorithm):
     assert ex.shown.step.n_clusters == 5
     assert ex.set(step=10**6).wait().shown.number == len(ex.result.steps)
     assert ex.result.n_clusters == 5
+
+
+def test_rows_that_are_left_out_keep_their_places(explore):
+    table = pd.DataFrame({"x": [np.nan, *np.arange(14.0) ** 2 + 0.5], "y": np.linspace(0, 1, 15)})
+    ex = explore(table, missing="drop", scaling="none", linkage="single", n_clusters=2, step=1)
+    assert ex.result.labels.tolist() == [-1] + [0] * 13 + [1]
+    assert "d(row 1, row 2)" in says(ex, "step")
+    exec(ex.to_code(), names := {"table": table})
+    np.testing.assert_array_equal(names["labels"], ex.result.labels)
 
 
 def test_a_dozen_points_get_the_table(explore):
@@ -102,7 +112,7 @@ def test_awkward_data_can_be_stepped_through(explore, X):
 def test_a_matrix_or_a_function_as_the_metric(explore):
     X = np.random.default_rng(0).normal(size=(15, 2))
     expected = ew.agnes(X, metric="manhattan")
-    given = explore(squareform(pdist(X, "cityblock")), metric="precomputed")
+    given = explore(pd.DataFrame(squareform(pdist(X, "cityblock"))), metric="precomputed")
     called = explore(X, metric=lambda u, v: np.abs(u - v).sum())
     np.testing.assert_allclose(given.result.linkage_matrix, expected)
     np.testing.assert_allclose(called.result.linkage_matrix, expected)

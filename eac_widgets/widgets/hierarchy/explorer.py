@@ -24,7 +24,8 @@ from eac_widgets.plots.style import plural, two_places
 from eac_widgets.widgets import controls
 from eac_widgets.widgets.board import Board
 from eac_widgets.widgets.dashboard import Settings, close_widgets, setting, together
-from eac_widgets.widgets.data_dashboard import OWN_DATA, DataDashboard, Whole, dataset_arguments
+from eac_widgets.widgets.data_dashboard import DataDashboard, Whole
+from eac_widgets.widgets.hierarchy.code import HierarchyWriter
 from eac_widgets.widgets.hierarchy.method import HierarchyControls
 from eac_widgets.widgets.hierarchy.scene import HierarchyResult, HierarchyScene
 from eac_widgets.widgets.hierarchy.tabs import TABS, Tab
@@ -35,7 +36,7 @@ from eac_widgets.widgets.worker import Update
 class HierarchyExplorer(DataDashboard):
     """The dashboard for hierarchical clustering.
 
-    ``data`` is a built-in name or your own rows. Every control is an attribute, named as in
+    ``data`` is a built-in name, an array, a DataFrame or a path. Every control is an attribute, named as in
     ``agnes``, ``diana`` and ``make_dataset``, and may be given here as a keyword.
     """
 
@@ -53,6 +54,8 @@ class HierarchyExplorer(DataDashboard):
         self._tabs: dict[str, Tab] = {}
         self.shown: HierarchyScene | None = None
         """What is on screen, which may be behind the settings."""
+        if settings.get("metric") == "precomputed" and hasattr(data, "to_numpy"):
+            data = data.to_numpy()  # A table's columns would be guessed at and scaled.
         super().__init__(settings.pop("dataset", data), true_labels, **settings)
         self._method = method = HierarchyControls(self)
         more, folded = controls.fold(
@@ -63,7 +66,9 @@ class HierarchyExplorer(DataDashboard):
         self._stage = ipywidgets.VBox([self.board])
         self.children = [
             controls.row(self.dataset_control, *method.method),
-            controls.row(tabs, self.noise_control, self.outliers_control, more),
+            controls.row(
+                tabs, self.noise_control, self.outliers_control, self.upload_button(), more
+            ),
             folded,
             self.status,
             self._stage,
@@ -74,22 +79,11 @@ class HierarchyExplorer(DataDashboard):
     @property
     def result(self) -> HierarchyResult:
         """The result for the settings as they are now. It waits for work that is under way."""
-        self._wait_until_current()
-        if self.shown is None or self.comm is None:
-            raise RuntimeError("This explorer is closed.")
-        return self.shown.result
+        return self._current().result
 
     def to_code(self) -> str:
         """A short script that gives the same labels."""
-        k, diana = self.result.n_clusters, self.algorithm == "diana"
-        rule = f"splinter={self.splinter!r}" if diana else f"linkage={self.linkage!r}"
-        metric = "your_metric" if callable(self.metric) else repr(self.metric)
-        load = "# X is the data that you gave to the explorer."
-        if self.dataset != OWN_DATA:
-            given = (f"{name}={value!r}" for name, value in dataset_arguments(self).items())
-            load = f"X, y = ew.make_dataset({self.dataset!r}, {', '.join(given)})"
-        tree = f"Z = ew.{self.algorithm}(X, {rule}, metric={metric})"
-        return f"import eac_widgets as ew\n\n{load}\n{tree}\nlabels = ew.cut(Z, n_clusters={k})\n"
+        return HierarchyWriter().script(self._current())
 
     def close(self) -> None:
         for tab in self._tabs.values():
@@ -102,6 +96,12 @@ class HierarchyExplorer(DataDashboard):
         if not callable(proposal.value):
             check_choice("metric", proposal.value, METRICS)
         return proposal.value
+
+    def _current(self) -> HierarchyScene:
+        self._wait_until_current()
+        if self.shown is None or self.comm is None:
+            raise RuntimeError("This explorer is closed.")
+        return self.shown
 
     def _open(self, name: str) -> Tab:
         if name not in self._tabs:
@@ -133,7 +133,7 @@ class HierarchyExplorer(DataDashboard):
         )
         k = settings.n_clusters or memo("k", steps, lambda: _natural_k(data, steps))
         result = memo(
-            "result", (steps, k), lambda: HierarchyResult(steps, cut_tree(tree, k), *scores)
+            "result", (steps, k), lambda: HierarchyResult(data, steps, cut_tree(tree, k), *scores)
         )
         styles = memo("styles", result, lambda: node_styles[steps.standing(k)])
         number = min(settings.step or steps.number_of(min(n - k, n - 2)), len(steps))
@@ -153,7 +153,9 @@ class HierarchyExplorer(DataDashboard):
             "distances", (data, metric), lambda: dissimilarity(data.X, metric, MAX_LEAVES)
         )
         steps: Steps = memo(
-            "steps", (distances, kind, rule), lambda: kind(distances, rule, progress)
+            "steps",
+            (distances, kind, rule),
+            lambda: kind(distances, rule, progress, data.row_label),
         )
         return steps
 
@@ -175,8 +177,8 @@ def _summary(scene: HierarchyScene) -> str:
         f"{kind} coefficient": result.coefficient,
         "cophenetic correlation": result.cophenetic_correlation,
     }
-    parts = [plural(len(result.labels), "point")]
+    parts = [scene.data.summary, plural(len(result.cut.labels), "point")]
     parts += [f"{name} {two_places(score)}" for name, score in scores.items() if np.isfinite(score)]
     if result.cut.splits_tie:
         parts.append(f"k = {result.n_clusters} splits a tie, so other clusters are as good")
-    return " · ".join(parts)
+    return " · ".join(filter(None, parts))

@@ -6,8 +6,8 @@ import ipywidgets
 
 from eac_widgets.analysis.steps import BY_HAND
 from eac_widgets.core.hierarchy import CLUSTER_DISTANCES
+from eac_widgets.data.datasets import DATASETS
 from eac_widgets.widgets import controls
-from eac_widgets.widgets.data_dashboard import OWN_DATA
 from eac_widgets.widgets.hierarchy.scene import HierarchyScene
 from eac_widgets.widgets.player import Player
 
@@ -69,7 +69,7 @@ class HierarchyControls:
         ex, (_, linkage, splinter, _) = self._explorer, self.method
         controls.set_visible(linkage.control, ex.algorithm == "agnes")
         controls.set_visible(splinter.control, ex.algorithm == "diana")
-        controls.set_visible(self.by_hand.control, ex.dataset != OWN_DATA)
+        controls.set_visible(self.by_hand.control, ex.dataset in DATASETS)
         self.player.control.layout.visibility = None if ex.view == "steps" else "hidden"
 
     def _follow_the_cut(self, k: Any) -> Any:

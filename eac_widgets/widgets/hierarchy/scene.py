@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from eac_widgets.analysis.steps import Step, Steps
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.tree import Cut
@@ -12,6 +14,7 @@ from eac_widgets.widgets.source import Data
 
 @dataclass(frozen=True, eq=False, repr=False)
 class HierarchyResult:
+    data: Data
     steps: Steps
     cut: Cut
     coefficient: float
@@ -20,7 +23,12 @@ class HierarchyResult:
 
     @property
     def labels(self) -> Ints:
-        return self.cut.labels
+        """One for each of the user's rows, and -1 for a row that was left out."""
+        if self.data.kept is None:
+            return self.cut.labels
+        labels = np.full(len(self.data.frame()), -1)
+        labels[self.data.kept] = self.cut.labels
+        return labels
 
     @property
     def n_clusters(self) -> int:

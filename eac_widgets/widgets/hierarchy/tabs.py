@@ -132,7 +132,7 @@ class ClustersTab(Tab):
 
     def paint(self, scene: HierarchyScene, progress: Progress) -> tuple[Board, Update]:
         result, data, styles, [board] = scene.result, scene.data, scene.styles, self.boards
-        tree, labels, canvases = result.steps.tree, result.labels, board.canvases
+        tree, labels, canvases = result.steps.tree, result.cut.labels, board.canvases
         truth = np.full(len(labels), -1) if data.truth is None else data.truth
         return board, together(
             canvases["clusters"].paint(scene.points, labels, styles, headline(labels, truth)),
@@ -150,7 +150,7 @@ class ClustersTab(Tab):
             k = (self.explorer.n_clusters or result.n_clusters) + _ARROWS[pointer.key]
         else:
             return
-        self.explorer.set(n_clusters=int(np.clip(k, 1, len(result.labels))), step=None)
+        self.explorer.set(n_clusters=int(np.clip(k, 1, len(result.cut.labels))), step=None)
 
 
 class LinkagesTab(Tab):
@@ -184,7 +184,7 @@ class LinkagesTab(Tab):
         if name in BY_CENTROIDS and distances.metric != "euclidean":
             return None, None
         if name == scene.method:
-            return result.labels, scene.styles
+            return result.cut.labels, scene.styles
         splinter = name == "diana" and scene.settings.splinter
 
         def build() -> Tree:
@@ -194,7 +194,7 @@ class LinkagesTab(Tab):
             return Tree(agglomerate(distances, name, progress))
 
         labels = self.memo(name, (distances, splinter), build).labels(result.n_clusters)
-        return labels, cluster_styles(labels, (result.labels, scene.styles))
+        return labels, cluster_styles(labels, (result.cut.labels, scene.styles))
 
     def _choose(self, name: str, pointer: Pointer) -> None:
         if pointer.kind == "click" or pointer.key == "Enter":
