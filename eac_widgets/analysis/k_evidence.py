@@ -13,11 +13,14 @@ from eac_widgets.analysis.sampling import sample_rows, step_of
 from eac_widgets.analysis.stable_k import MAX_KS, Stability, stability
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.checks import check_integer
+from eac_widgets.core.lifetime import longest_lived
 from eac_widgets.core.options import Options, check_k_range
 from eac_widgets.core.products import Products, product_frame
+from eac_widgets.core.result import Result
 from eac_widgets.core.scores import ari
 from eac_widgets.core.threads import Progress, no_progress
 
+FEWEST_ROWS = 4
 _SILHOUETTE_ROWS = 2000
 
 
@@ -27,7 +30,8 @@ class EvidenceForK:
     """A row for each k: ``k``, ``lifetime``, ``pac``, ``reference_pac``, ``silhouette`` and
     ``agreement``. NaN marks what cannot be had."""
     choices: dict[str, int | None]
-    """The k that each of ``lifetime``, ``pac``, ``silhouette`` and ``agreement`` favours."""
+    """The k that each of ``lifetime``, ``pac``, ``silhouette`` and ``agreement`` favours. None
+    where several tie, or where PAC finds no clusters."""
     n_clusters: int
     """The k of the result itself."""
     stability: Stability | None
@@ -45,20 +49,23 @@ def evidence_for_k(
     *,
     options: Options | None = None,
     n_seeds: int = 4,
+    monti: Stability | None = None,
     progress: Progress = no_progress,
 ) -> EvidenceForK:
     """Weigh each k for a fitted ``EAC``, a consensus, or a ``Result`` with its ``options``.
 
     The agreement is the mean ARI among the clusterings of ``n_seeds`` ensembles. Without data,
     those are bootstrap samples of the partitions, the silhouette is measured on 1 − C, and there
-    is no PAC. ``k_range`` is 2 to 10 by default, or to just past the result's k, up to 30.
+    is no PAC. ``k_range`` is 2 to 10 by default, or to 20 or 30 if the result's k needs it.
+    ``monti`` is what ``stability`` gave for that range, if it is at hand.
     """
     reruns = Reruns(fitted, options)
     result, n = reruns.result, len(reruns.leaves)
-    if n < 4:
-        raise ValueError(f"Comparing numbers of clusters takes at least 4 rows; got {n}.")
-    usual = 2, min(max(10, result.n_clusters + 2), 30, n // 2)
-    low, high = check_k_range(usual if k_range is None else k_range, n)
+    if n < FEWEST_ROWS:
+        raise ValueError(
+            f"Comparing numbers of clusters takes at least {FEWEST_ROWS} rows; got {n}."
+        )
+    low, high = check_k_range(usual_k_range(result) if k_range is None else k_range, n)
     check_integer("The smallest k of k_range", low, 2)
     ks = list(
         range(low, check_integer("The largest k of k_range", high, low, low + MAX_KS - 1) + 1)
@@ -85,23 +92,33 @@ def evidence_for_k(
         }
     )
 
-    monti, note = None, reruns.note
-    if reruns.has_data:
+    note = reruns.note
+    if reruns.has_data and not monti:
         n_jobs, seed = reruns.options.n_jobs, result.plan.ensemble.seed
         monti = stability(
             result.leaves.points, (low, high), n_jobs=n_jobs, random_state=seed, progress=progress
         )
-        table[["pac", "reference_pac"]] = monti.table[["pac", "reference_pac"]]
-    else:
-        note = f"Without the data there is no PAC, and the silhouette is on 1 − C. {note}".strip()
+    if monti:
+        table[["pac", "reference_pac"]] = (
+            monti.table.set_index("k").reindex(ks)[["pac", "reference_pac"]].to_numpy()
+        )
+    if not reruns.has_data:
+        lack = "" if monti else " PAC needs the data."
+        note = (
+            f"The silhouette is on 1 − C, and seeds resample the partitions.{lack} {note}".strip()
+        )
     choices = {
-        "lifetime": _best(ks, table["lifetime"].where(table["lifetime"] > 0)),
+        "lifetime": longest_lived(result.lifetimes),
         "pac": monti.k if monti else None,
         "silhouette": _best(ks, table["silhouette"]),
-        # Merging true clusters can be just as repeatable, so the largest of equals says most.
-        "agreement": _best(ks[::-1], table["agreement"][::-1]),
+        "agreement": _best(ks, table["agreement"]),
     }
     return EvidenceForK(table, choices, result.n_clusters, monti, note)
+
+
+def usual_k_range(result: Result) -> tuple[int, int]:
+    """In steps of ten, so that it stays the same while k moves within it."""
+    return 2, min(-(-result.n_clusters // 10) * 10, 30, result.tree.n_leaves // 2)
 
 
 def _distances(reruns: Reruns, leaves: Ints) -> Floats:
@@ -119,4 +136,4 @@ def _silhouette(distances: Floats, labels: Ints) -> float:
 
 
 def _best(ks: list[int], scores: pd.Series) -> int | None:
-    return ks[scores.argmax()] if scores.notna().any() else None
+    return ks[scores.argmax()] if (scores == scores.max()).sum() == 1 else None

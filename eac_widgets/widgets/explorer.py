@@ -10,6 +10,7 @@ import numpy as np
 import traitlets
 from matplotlib.figure import Figure
 
+from eac_widgets.analysis.embedding import embed
 from eac_widgets.core.arrays import Ints
 from eac_widgets.core.checks import check_choice, check_integer
 from eac_widgets.core.ensemble import INITS
@@ -261,6 +262,6 @@ def _summary(scene: Scene) -> str:
         parts.append("you chose the cut")
     if result.cut.splits_tie:
         parts.append("it splits tied merges, so other clusters are as good")
-    if len(scene.settings.selection):
-        parts.append(f"{plural(len(scene.settings.selection), 'row')} selected")
-    return " · ".join(filter(None, [scene.data.summary, result.note, *parts]))
+    count = len(scene.settings.selection)
+    selected = f"{plural(count, 'row')} selected" if count else ""
+    return " · ".join(filter(None, [selected, scene.data.summary, result.note, *parts]))

@@ -1,0 +1,35 @@
+"""The consensus CDF of each k. A flat middle means that pairs are seldom in doubt."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import BoundaryNorm, ListedColormap
+from matplotlib.ticker import MaxNLocator
+
+from eac_widgets.plots.style import FONT_SIZE, MUTED, PLAIN, axes_or_new, style_axes
+
+if TYPE_CHECKING:
+    from eac_widgets.analysis.stable_k import Stability
+
+
+def consensus_cdf(stability: "Stability", *, ax: Axes | None = None) -> Axes:
+    """A curve for each k, the thickest for the k of the verdict."""
+    ax, ks = axes_or_new(ax), stability.table["k"].to_numpy()
+    style_axes(ax, "CDF: flat is stable", "consensus of a pair", "share of pairs")
+    shades = ListedColormap(colormaps["viridis"](np.linspace(0, 0.9, len(ks))))
+    for i, (k, shares) in enumerate(zip(ks, stability.cdf, strict=True)):
+        look = {"lw": 2.6, "zorder": 3} if k == stability.k else {"lw": 1, "zorder": 2}
+        values = np.linspace(0, 1, len(shares))
+        ax.step([0, *values], [0, *shares], where="post", color=shades(i), **look)
+    ax.set(xlim=(-0.02, 1.02), ylim=(0, 1.02), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+
+    scale = ScalarMappable(BoundaryNorm(np.append(ks, ks[-1] + 1) - 0.5, len(ks)), shades)
+    strip = ax.inset_axes((1.04, 0, 0.05, 1))
+    ax.figure.colorbar(scale, cax=strip, ticks=MaxNLocator(5, integer=True, min_n_ticks=1))
+    strip.set_title("k", pad=5, **PLAIN)
+    strip.minorticks_off()
+    strip.tick_params(labelsize=FONT_SIZE - 0.5, colors=MUTED, length=2, pad=1)
+    return ax

@@ -1,0 +1,88 @@
+"""The evidence for each k side by side, and Monti's consensus clustering."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from eac_widgets.analysis.k_evidence import FEWEST_ROWS, EvidenceForK, evidence_for_k, usual_k_range
+from eac_widgets.analysis.stable_k import stability
+from eac_widgets.core.threads import Progress
+from eac_widgets.plots.cdf import consensus_cdf
+from eac_widgets.plots.flow import assignment_flow
+from eac_widgets.plots.opinion import OpinionPanel
+from eac_widgets.widgets import controls
+from eac_widgets.widgets.board import Board
+from eac_widgets.widgets.canvas import Canvas
+from eac_widgets.widgets.dashboard import together
+from eac_widgets.widgets.gestures import Gestures
+from eac_widgets.widgets.painter import Drawing
+from eac_widgets.widgets.scene import Scene
+from eac_widgets.widgets.views.base import View
+from eac_widgets.widgets.worker import Update
+
+_OPINIONS = ("lifetime", "pac", "silhouette", "agreement")
+
+
+class ChooseKView(View):
+    label = "Choose k"
+    tooltip = "Lifetime, PAC, silhouette and agreement across seeds, for each k"
+
+    def build(self) -> None:
+        ex, hint = self.explorer, "Click, or press ← →, to choose k."
+        drawings: dict[str, Drawing] = dict.fromkeys((*_OPINIONS, "delta_area"), OpinionPanel)
+        drawings["flow"] = assignment_flow
+        canvases = [
+            ex.attach(Canvas(name, drawing, hint=hint), Gestures(ex).lifetimes)
+            for name, drawing in drawings.items()
+        ]
+        self._words = controls.text_area()
+        self.board = Board(
+            [" ".join(_OPINIONS), "words cdf delta_area flow"],
+            [*canvases, ex.attach(Canvas("cdf", consensus_cdf))],
+            extras={"words": self._words},
+        )
+
+    def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
+        canvases, k = self.board.canvases, scene.result.n_clusters
+        painted, words = {}, [f"Comparing numbers of clusters takes {FEWEST_ROWS} rows or more."]
+        if scene.result.tree.n_leaves >= FEWEST_ROWS:
+            evidence = self._evidence(scene, progress)
+            for name, favoured in evidence.choices.items():
+                painted[name] = canvases[name].paint(evidence.table, name, favoured, k)
+            words = [f"The shaded k = {k} is the current one. Click to choose another."]
+            if monti := evidence.stability:
+                painted["cdf"] = canvases["cdf"].paint(monti)
+                painted["flow"] = canvases["flow"].paint(monti)
+                painted["delta_area"] = canvases["delta_area"].paint(
+                    monti.table, "delta_area", None, k
+                )
+                words += [f"{monti.verdict} PAC resamples k-means, which looks for round clusters."]
+            words += [evidence.note, monti.note if monti else ""]
+        yield together(
+            *painted.values(),
+            *(
+                partial(controls.set_visible, each, name in painted)
+                for name, each in canvases.items()
+            ),
+            partial(setattr, self._words, "value", controls.paragraphs(*words)),
+        )
+
+    def _evidence(self, scene: Scene, progress: Progress) -> EvidenceForK:
+        """The same object while only the cut moves."""
+        data, options, result = scene.data, scene.options, scene.result
+        k_range, seed, monti = usual_k_range(result), options.random_state, None
+        if data.X is not None:
+            monti = self.memo(
+                "monti",
+                (data, k_range, seed),
+                lambda: stability(
+                    data.X, k_range, n_jobs=options.n_jobs, random_state=seed, progress=progress
+                ),
+            )
+        return self.memo(
+            "evidence",
+            (data, k_range, replace(options, n_clusters=None, distance_threshold=None)),
+            lambda: evidence_for_k(
+                result, k_range, options=options, monti=monti, progress=progress
+            ),
+        )
