@@ -31,7 +31,7 @@ class Worker:
     def __init__(self, on_change: Callable[[], None], synchronous: bool) -> None:
         self._on_change, self._synchronous = on_change, synchronous
         self._signal = threading.Condition()
-        self._handover = threading.RLock()
+        self._handover, self._running = threading.RLock(), threading.RLock()
         self._outbox: deque[Update] = deque()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._next: Job | None = None
@@ -62,7 +62,7 @@ class Worker:
             with self._handover:
                 self._on_change()
         if self._synchronous:
-            with self._handover:
+            with self._running:
                 self._run_next()
             return
         with self._signal:
@@ -126,12 +126,15 @@ class Worker:
             for update in job(progress):
                 self._post(partial(self._show, update, number), answers=number)
         except Superseded:
-            return
+            pass
         except Exception as failure:
             error = failure
+        except KeyboardInterrupt:  # It reaches only synchronous work.
+            error = ValueError("Interrupted. Change a setting to run again.")
+            raise
         finally:
             compiling.watcher.callbacks.discard(announce_compiling)
-        self._post(partial(self._end, error), answers=number, finishes=number)
+            self._post(partial(self._end, error), answers=number, finishes=number)
 
     def _report(self, stage: str, done: float) -> None:
         self._post(partial(setattr, self, "activity", (stage, done)))
