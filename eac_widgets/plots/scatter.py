@@ -38,7 +38,7 @@ def headline(labels: Ints, truth: Ints | None) -> str:
 
 
 class ScatterPanel(Panel):
-    margins = (46, 34, 10, 22)
+    margins = (52, 34, 10, 22)
 
     def __init__(self, ax: Axes) -> None:
         super().__init__(ax)
@@ -86,7 +86,7 @@ class ScatterPanel(Panel):
         self.description = f"Scatter plot of {plural(n, 'point')}. {title}"
 
     def show_scale(self, name: str | None) -> None:
-        self.margins = (46, 34, 10 if name is None else 58, 22)
+        self.margins = (52, 34, 10 if name is None else 58, 22)
         if self._colour_bar:
             self._colour_bar.remove()
         self._colour_bar = None if name is None else self.add_colour_bar(_VALUE_SHADES, name)
