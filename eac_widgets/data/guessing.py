@@ -78,7 +78,9 @@ def guess_scaling(features: dict[str, Floats]) -> tuple[str, str]:
         return "none", "There is nothing to balance."
     wide, narrow = max(spreads, key=spreads.__getitem__), min(spreads, key=spreads.__getitem__)
     ratio = spreads[wide] / max(spreads[narrow], np.finfo(float).tiny)
-    placed = all(_words(name) in _COORDINATES for name in spreads)
+    placed = len(spreads) <= 3 and all(
+        word in _COORDINATES or _UNNAMED.fullmatch(word) for word in map(_words, spreads)
+    )
     if ratio <= (_DROWNS_COORDINATE if placed else _DROWNS):
         return "none", "The features have comparable spreads."
     tops = np.array([features[name].max() for name in spreads])

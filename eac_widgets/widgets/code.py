@@ -17,7 +17,7 @@ from eac_widgets.widgets.scene import Scene
 
 def script(scene: Scene) -> str:
     """It ends with ``labels``, one for each of the user's rows and -1 for a row left out."""
-    writer = _Writer()
+    writer = ScriptWriter()
     if scene.data.given:
         writer.combine(scene)
     else:
@@ -27,7 +27,7 @@ def script(scene: Scene) -> str:
     )
 
 
-class _Writer:
+class ScriptWriter:
     """Users' text enters the script only through ``repr``."""
 
     def __init__(self) -> None:
@@ -81,8 +81,10 @@ class _Writer:
             table += ".to_frame()"
         choices = data.choices
         options = self._keywords({"scaling": choices.scaling, "missing": choices.missing})
-        self.lines.append(f"features = {list(choices.features or ())!r}")
-        self.lines.append(f"prepared = ew.prepare({table}, features, {options})")
+        features = list(choices.features or ())
+        self.lines.append(
+            f"prepared = ew.prepare(\n    {table},\n    {features!r},\n    {options},\n)"
+        )
         return "prepared.X"
 
     def _table(self, table: Table, read_options: dict[str, Any]) -> str:
@@ -92,9 +94,7 @@ class _Writer:
         if Path(path.name).is_file() and filecmp.cmp(path.name, path):
             path = Path(path.name)
         elif table.own.uploaded:
-            self.lines.append(
-                "# This copy of your upload goes with the kernel: name your own file."
-            )
+            self.lines.append("# A temporary copy of your upload. Put your own path here.")
         arguments = ", ".join(filter(None, [repr(str(path)), self._keywords(read_options)]))
         self.lines.append(f"table = ew.read_table({arguments})")
         return "table"

@@ -22,6 +22,7 @@ from eac_widgets.widgets.source import Data, numbered
 
 NO_COLUMN = ""
 """As ``label_column`` or ``name_column``: none, whereas None leaves it to the guess."""
+WARNING = "⚠ See the Data tab"
 SCALING_WORDS = {"none": "unscaled", "standard": "standardised", "range": "scaled to 0–1"}
 
 
@@ -77,7 +78,11 @@ def open_table(own: Own, read_options: dict[str, Any]) -> Table:
     if isinstance(content, Path):
         from eac_widgets.data.files.reading import read_with_notes  # Slow to import.
 
-        frame, notes = read_with_notes(content, **read_options)
+        try:
+            frame, notes = read_with_notes(content, **read_options)
+        except ValueError as error:
+            where = " Such options are in read_options, and on the explorer's Data tab."
+            raise ValueError(f"{error}{where * ('set ' in str(error).lower())}") from None
         return Table(own, frame, guess_columns(frame), notes)
     if isinstance(content, pd.DataFrame):
         return Table(own, content, guess_columns(content))
@@ -155,7 +160,7 @@ def _prepared_data(table: Table, choices: Choices) -> Data:
 
 
 def _summary(table: Table, prepared: Prepared, scaling: str, features: tuple[str, ...]) -> str:
-    parts = ["⚠ See the Data tab"] if table.notes.doubts else []
+    parts = [WARNING] if table.notes.doubts else []
     parts.append(f"{plural(len(prepared.features), 'feature')}, {SCALING_WORDS[scaling]}")
     if unused := [name for name in table.guess.set_aside if name not in features]:
         named = ", ".join(shorten(name, 14) for name in unused)

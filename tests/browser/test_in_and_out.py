@@ -52,7 +52,7 @@ def test_from_a_spreadsheet_to_labelled_rows_and_a_script(lab, tmp_path):
     assert adjusted_rand_score(saved["species"], saved["cluster"]) > 0.5
     assert np.flatnonzero(saved["selected"]).tolist() == selection
     assert saved["confidence"].between(0, 1).all()
-    book = pd.read_excel(download(d, "Labelled table as .xlsx", tmp_path))
+    book = pd.read_excel(download(d, "Labelled table as .xlsx", tmp_path), engine="openpyxl")
     pd.testing.assert_frame_equal(book, saved)
     assert download(d, "Figure as .svg", tmp_path).read_bytes().startswith(b"<?xml")
     assert np.load(download(d, "Co-association as .npy", tmp_path)).shape == (150, 150)

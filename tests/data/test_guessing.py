@@ -72,6 +72,7 @@ def test_an_earlier_result_is_neither_feature_nor_truth():
         (datasets.load_digits(as_frame=True).data, "none"),
         (pd.DataFrame(RNG.normal(size=(99, 2)) * [10, 1], columns=["x", "y"]), "none"),
         (pd.DataFrame(RNG.normal(size=(99, 2)) * [1, 1000], columns=["x", "y"]), "standard"),
+        (pd.DataFrame(RNG.normal(size=(99, 2)) * [10, 1]), "none"),
         (IRIS.data * [1, 1000, 1, 1], "standard"),
         (IRIS.data * [1000, 1, 1000, 1000], "standard"),
         (datasets.load_wine(as_frame=True).data, "standard"),

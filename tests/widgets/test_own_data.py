@@ -79,9 +79,9 @@ def test_every_source_shows_exports_and_is_reproduced_by_its_code(explorer, kind
 
 
 def test_the_code_uses_the_notebooks_name_for_the_data(explorer, monkeypatch):
-    monkeypatch.setattr(sys.modules["__main__"], "flowers", FRAME, raising=False)
+    monkeypatch.setattr(sys.modules["__main__"], "features", FRAME, raising=False)
     ex = explorer(FRAME)
-    np.testing.assert_array_equal(run(ex.to_code(), flowers=FRAME), ex.result.labels)
+    np.testing.assert_array_equal(run(ex.to_code(), features=FRAME), ex.result.labels)
 
 
 def test_an_array_is_clustered_as_by_the_estimator_even_if_edited_later(explorer):
@@ -163,7 +163,7 @@ def test_saving(explorer, tmp_path):
     np.testing.assert_array_equal(C, ex.result.coassociation)
     Z = np.loadtxt(ex.save_linkage(tmp_path / "z.csv"), delimiter=",")
     np.testing.assert_array_equal(Z, ex.result.linkage_matrix)
-    saved = pd.read_excel(ex.save_table(tmp_path / "t.xlsx"))
+    saved = pd.read_excel(ex.save_table(tmp_path / "t.xlsx"), engine="openpyxl")
     np.testing.assert_array_equal(saved["cluster"], ex.result.labels)
     assert ex.save_figure(tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
     with pytest.raises(FileExistsError):

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from eac_widgets.widgets.code import _Writer
+from eac_widgets.widgets.code import ScriptWriter
 
 
-class HierarchyWriter(_Writer):
+class HierarchyWriter(ScriptWriter):
     def script(self, scene: Any) -> str:
         settings, rows = scene.settings, self._load(scene)
         rule = "splinter" if settings.algorithm == "diana" else "linkage"

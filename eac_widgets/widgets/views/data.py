@@ -16,14 +16,14 @@ from eac_widgets.widgets import controls
 from eac_widgets.widgets.board import Board
 from eac_widgets.widgets.checklist import Checklist
 from eac_widgets.widgets.own_dashboard import OWN_DATA, choices_of
-from eac_widgets.widgets.own_data import NO_COLUMN, SCALING_WORDS, Own, Table
+from eac_widgets.widgets.own_data import NO_COLUMN, SCALING_WORDS, WARNING, Own, Table
 from eac_widgets.widgets.scene import Scene
 from eac_widgets.widgets.source import Data
 from eac_widgets.widgets.views.base import View
 from eac_widgets.widgets.worker import Update
 
 _MOST_LISTED = 1000
-_PREVIEW = (5, 30)
+_PREVIEW = (6, 30)
 _AUTOMATIC = {None: "automatic"}
 _READ_OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
     "decimal": ("Decimal mark", "What 1.234 means", {".": "point", ",": "comma"}),
@@ -38,8 +38,8 @@ _READ_OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
         {0: "none"} | {line: f"line {line}" for line in range(1, 31)},
     ),
     "encoding": (
-        "Letters",
-        "The file's encoding, if names look wrong",
+        "Encoding",
+        "Change it if letters look wrong",
         {"utf-8": "UTF-8", "cp1252": "Western", "cp1250": "Central European", "cp1251": "Cyrillic"}
         | {"cp1253": "Greek", "cp1254": "Turkish", "mac_roman": "old Mac", "cp932": "Japanese"}
         | {"gb18030": "Chinese", "cp949": "Korean"},
@@ -77,7 +77,8 @@ class DataView(View):
             "Fill a missing value from the most similar row, or leave its row out",
         )
         self._reading = {name: self._read_option(name) for name in _READ_OPTIONS}
-        parts = [*self._roles.values(), self._scaling, missing, *self._reading.values()]
+        self._choosers = [*self._roles.values(), self._scaling, missing]
+        parts = [*self._choosers, *self._reading.values()]
         self._form = ipywidgets.GridBox([part.control for part in parts]).add_class("eac-fold")
         self._words, heading = controls.text_area(), ipywidgets.Label("Cluster on")
         self._list = ipywidgets.VBox([heading.add_class("eac-heading"), self._columns])
@@ -124,7 +125,8 @@ class DataView(View):
         choosable = bool(table and table.frame.shape[1])
         is_file = bool(own and isinstance(own.content, Path))
         sheets = table.notes.sheets if table else []
-        controls.set_visible(self._list, choosable)
+        for widget in (self._list, *(binding.control for binding in self._choosers)):
+            controls.set_visible(widget, choosable)
         controls.set_visible(self._form, choosable or is_file)
         for name, binding in self._reading.items():
             suits = len(sheets) > 1 if name == "sheet" else not sheets or name == "header_line"
@@ -175,6 +177,7 @@ def _describe(table: Table, data: Data | None) -> str:
     return controls.paragraphs(
         *(f"⚠ {doubt}" for doubt in table.notes.doubts[:5]),
         " ".join([size, *table.notes.remarks[:6], guess.why_scaling if as_guessed else ""]),
+        data.summary.removeprefix(f"{WARNING} · ") if data else "",
     )
 
 

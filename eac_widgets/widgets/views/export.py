@@ -67,7 +67,9 @@ class ExportView(View):
         ]
         self._code = controls.text_area()
         extras = {"offers": ipywidgets.VBox(offers), "code": self._code}
-        self.board = Board(["offers code"], [], extras=extras).add_class("eac-export")
+        self.board = Board(
+            ["offers offers offers code code code code"], [], extras=extras
+        ).add_class("eac-export")
 
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
         text = "\n".join(shorten(line, 400) for line in script(scene).splitlines())
