@@ -71,7 +71,7 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
         for name, canvas in self.canvases.items():
             if canvas.frame is not None:
                 rows, columns = np.nonzero(self._mosaic == name)
-                image = Image.open(io.BytesIO(canvas.frame.image))
+                image = canvas.frame.pixels.copy()
                 image.thumbnail((width * (np.ptp(columns) + 1), height * (np.ptp(rows) + 1)))
                 sheet.paste(image, (round(width * columns.min()), round(height * rows.min())))
         sheet.save(png := io.BytesIO(), "png", compress_level=3)

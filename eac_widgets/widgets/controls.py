@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets
 
-from eac_widgets.widgets.dashboard import Dashboard
+from eac_widgets.widgets.dashboard import Dashboard, close_widgets
 
 
 def _same(value: Any) -> Any:
@@ -109,9 +109,20 @@ def fold(parts: Iterable[Any], label: str = "More") -> tuple[Any, Any]:
     """A button, and the hidden grid of controls that it unfolds."""
     grid = ipywidgets.GridBox(_widgets(parts)).add_class("eac-fold")
     toggle = ipywidgets.ToggleButton(description=f"{label} ▾", tooltip="Show or hide more settings")
-    toggle.observe(lambda change: set_visible(grid, change.new), "value")
-    set_visible(grid, False)
-    return toggle, grid
+    # Taken out of the page, not hidden: a slider there would force a layout at every change.
+    holder = _Fold(grid)
+    toggle.observe(lambda change: setattr(holder, "children", [grid] * change.new), "value")
+    return toggle, holder
+
+
+class _Fold(ipywidgets.VBox):  # type: ignore[misc]
+    def __init__(self, content: Any) -> None:
+        super().__init__()
+        self.content = content
+
+    def close(self) -> None:
+        close_widgets(self.content)
+        super().close()
 
 
 def set_visible(widget: Any, visible: bool) -> None:

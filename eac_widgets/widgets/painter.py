@@ -1,7 +1,6 @@
 """Turning a panel into pixels, off screen, with as little drawing as possible."""
 
 import io
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -27,7 +26,8 @@ _KEPT_BACKDROPS = 8
 class Frame:
     """A finished picture, and the call that made it."""
 
-    image: bytes
+    pixels: Image.Image
+    image: bytes  # The pixels, encoded for the browser.
     description: str
     to_data: Floats  # (3, 3) from shares of the picture, from its top left, to data coordinates
     size: Size
@@ -64,7 +64,9 @@ class Painter:
         width, height = ax.figure.bbox.size
         to_pixels = np.array([[width, 0, 0], [0, -height, height], [0, 0, 1]])
         to_data = np.linalg.inv(ax.transData.get_affine().get_matrix()) @ to_pixels
-        self._frame = Frame(_encode(ax.figure.canvas), description, to_data, size, args, kwargs)
+        rgba = ax.figure.canvas.buffer_rgba()  # type: ignore[attr-defined]
+        pixels = Image.frombytes("RGB", rgba.shape[1::-1], rgba, "raw", "RGBX")
+        self._frame = Frame(pixels, _encode(pixels), description, to_data, size, args, kwargs)
         return self._frame
 
     def _new_panel(self, kind: type[Panel], size: Size) -> Panel:
@@ -111,13 +113,11 @@ def _figure(size: Size, layout: Any) -> Figure:
     return figure
 
 
-def _encode(canvas: Any) -> bytes:
-    pixels = canvas.buffer_rgba()
-    image = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
-    image.convert("RGB").save(
-        png := io.BytesIO(), "png", compress_level=1, compress_type=zlib.Z_RLE
-    )
-    return png.getvalue()
+def _encode(pixels: Image.Image) -> bytes:
+    # At this quality, and with colour at full resolution, it looks like a PNG that takes four
+    # times as long to make.
+    pixels.save(jpeg := io.BytesIO(), "jpeg", quality=94, subsampling=0)
+    return jpeg.getvalue()
 
 
 def _same(a: Any, b: Any) -> bool:

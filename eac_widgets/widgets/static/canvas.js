@@ -16,6 +16,18 @@ function outline(kind, path) {
   return `M${path.join("L")}${kind === "lasso" ? "Z" : ""}`;
 }
 
+/** A Blob costs a trip to another process, but not every browser has ImageDecoder. */
+async function decode(/** @type {DataView<ArrayBuffer>} */ data) {
+  if (typeof ImageDecoder === "undefined") {
+    const image = await createImageBitmap(new Blob([data]));
+    return { image, width: image.width, height: image.height };
+  }
+  const decoder = new ImageDecoder({ data, type: "image/jpeg" });
+  const { image } = await decoder.decode();
+  decoder.close();
+  return { image, width: image.displayWidth, height: image.displayHeight };
+}
+
 /** @param {{model: any, el: HTMLElement}} context */
 function render({ model, el }) {
   const canvas = document.createElement("canvas");
@@ -34,14 +46,16 @@ function render({ model, el }) {
     const [bytes, number] = [model.get("image"), ++asked];
     if (!bytes?.byteLength) return;
     const description = model.get("description");
-    const bitmap = await createImageBitmap(new Blob([bytes]));
+    const picture = await decode(bytes);
     if (number > painted) {
       painted = number; // Decoding can finish out of order.
-      [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
-      canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+      if (canvas.width !== picture.width) canvas.width = picture.width;
+      if (canvas.height !== picture.height) canvas.height = picture.height;
+      canvas.getContext("2d", { alpha: false })?.drawImage(picture.image, 0, 0);
       canvas.setAttribute("aria-label", description);
       canvas.dataset.frame = String(number);
     }
+    picture.image.close();
   }
 
   function describeUse() {

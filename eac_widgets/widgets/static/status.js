@@ -19,9 +19,11 @@ function render({ model, el }) {
     const working = stage || (overdue && !error ? "Updating…" : "");
     const failure = error && (stale ? `Out of date. ${error}` : error);
     el.dataset.state = working ? "busy" : error ? "error" : stale ? "pending" : "ready";
-    el.classList.toggle("eac-stale", Boolean(stale && (overdue || error)));
-    text.textContent = text.title = working || failure || model.get("summary");
+    el.closest(".eac-dashboard")?.classList.toggle("eac-stale", Boolean(stale && (overdue || error)));
+    const words = working || failure || model.get("summary");
+    if (words !== text.textContent) text.textContent = text.title = words;
     bar.hidden = !working;
+    if (!working) return;
     bar.setAttribute("aria-label", working);
     if (stage && model.get("done") > 0) bar.value = model.get("done");
     else bar.removeAttribute("value");
@@ -36,6 +38,7 @@ function render({ model, el }) {
   for (const name of ["summary", "error", "stage", "done"]) model.on(`change:${name}`, show);
   model.on("change:stale", restartGrace);
   restartGrace();
+  requestAnimationFrame(show); // By then it is inside its dashboard.
   return () => clearTimeout(timer);
 }
 

@@ -1,0 +1,74 @@
+"""The time from an input event to the painted pictures, measured inside the browser."""
+
+import tempfile
+from contextlib import contextmanager
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from tests.browser.lab import jupyter_server, launch_chromium
+
+# Starts at the next input event. Stops in the animation frame that shows the last new picture,
+# be it a canvas of ours or an image from pyplot.
+_STOPWATCH = """eventName => {
+    window.stopwatch = new Promise(resolve => {
+        let start, quiet;
+        addEventListener(eventName, event => (start = event.timeStamp), {capture: true, once: true});
+        const painted = () => requestAnimationFrame(() => {
+            const elapsed = performance.now() - start;
+            clearTimeout(quiet);
+            quiet = setTimeout(function stop() {
+                const waiting = "[data-state=pending], [data-state=busy]";
+                if (document.querySelector(waiting)) return void (quiet = setTimeout(stop, 50));
+                observer.disconnect();
+                resolve(elapsed);
+            }, 150);
+        });
+        const observer = new MutationObserver(changes => {
+            if (changes.some(change => change.type === "attributes")) return painted();
+            const image = document.querySelector(".jp-RenderedImage img:not(.timed)");
+            image?.classList.add("timed");
+            image?.decode().then(painted);
+        });
+        document.querySelector(".jp-RenderedImage img")?.classList.add("timed");
+        observer.observe(document.body, {subtree: true, childList: true, attributeFilter: ["data-frame"]});
+        setTimeout(() => resolve(NaN), 120000);
+    });
+}"""
+
+
+@contextmanager
+def notebooks():
+    """Gives a function that opens cells in real JupyterLab, and closes the notebook before."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        sync_playwright() as playwright,
+        jupyter_server(folder) as server,
+    ):
+        browser = launch_chromium(playwright)
+
+        def open_notebook(*cells, **options):
+            for context in browser.contexts:
+                context.close()
+            server.stop_kernels()
+            return server.open(browser, *cells, **options)
+
+        yield open_notebook
+
+
+def milliseconds(page, event, act):
+    """From the ``event`` that ``act`` causes until every picture that it changes is painted."""
+    page.evaluate(_STOPWATCH, event)
+    act()
+    return page.evaluate("window.stopwatch")
+
+
+def key_presses(target, key, count):
+    target.focus()
+    page = target.page
+    return [milliseconds(page, "keydown", lambda: page.keyboard.press(key)) for _ in range(count)]
+
+
+def spread(times):
+    """The median and the 95th percentile."""
+    return np.percentile(times, [50, 95])
