@@ -16,7 +16,7 @@ _JITTER = 0.012
 def embed(evidence: Coassociation) -> Floats:
     """(n_leaves, 2) positions, near each other where C is high. The same every time.
 
-    A sample is laid out by stress scaling on shortest paths through 1 − C, and every other leaf
+    A sample is laid out by stress scaling on shortest paths through (1 − C)², and every other leaf
     goes among those it shares most votes with. A slight jitter parts leaves with equal votes.
     """
     n, random = len(evidence), np.random.default_rng(0)
@@ -44,7 +44,7 @@ def embed(evidence: Coassociation) -> Floats:
 
 def _path_lengths(C: Floats) -> Floats:
     """1 − C is 1 for all far pairs. Paths through pairs that share votes tell them apart."""
-    graph = csgraph_from_dense(np.where(C > 0, 1 - C, np.inf), null_value=np.inf)
+    graph = csgraph_from_dense(np.where(C > 0, (1 - C) ** 2, np.inf), null_value=np.inf)
     lengths = floyd_warshall(graph)
     reachable = np.isfinite(lengths)
     paths: Floats = np.where(reachable, lengths, max(1, lengths[reachable].max()))

@@ -152,9 +152,12 @@ def _judge(ks: Ints, found: Consensus, references: list[Consensus], n: int) -> p
     withins = np.reshape([each.within for each in references], (-1, len(ks)))
     usual, threshold = _usual_and_lowest(pacs + floor)
     usual_within, lowest_within = _usual_and_lowest(withins + _TINY)
-    score = np.log(usual / (found.pac + floor))
+    steadier = np.log(usual / (found.pac + floor))
     # Any long cloud halves stably, so even a PAC of 0 may be usual. Then tightness decides.
-    tighter = (found.pac < _STABLE) & (score > -_TINY) & (found.within + 2 * _TINY < lowest_within)
+    tighter = (
+        (found.pac < _STABLE) & (steadier > -_TINY) & (found.within + 2 * _TINY < lowest_within)
+    )
+    distinct = np.append(True, gains != 0)  # Past the number of distinct rows, nothing changes.
     return pd.DataFrame(
         {
             "k": ks,
@@ -165,8 +168,8 @@ def _judge(ks: Ints, found: Consensus, references: list[Consensus], n: int) -> p
             "pac_threshold": np.maximum(threshold - floor, 0),
             "within": found.within,
             "reference_within": usual_within,
-            "score": score,
-            "significant": (found.pac + floor + _TINY < threshold) | tighter,
+            "score": steadier + np.log(usual_within / (found.within + _TINY)),
+            "significant": ((found.pac + floor + _TINY < threshold) | tighter) & distinct,
         }
     )
 

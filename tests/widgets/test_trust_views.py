@@ -1,0 +1,62 @@
+"""The tabs "Choose k" and "Trust", without a browser."""
+
+from contextlib import closing
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import eac_widgets as ew
+from eac_widgets.widgets.canvas import Pointer
+
+X, _ = ew.make_dataset("blobs", 60, spread=0.3)
+QUICK = {"recipe": "classic", "linkage": "average", "n_partitions": 20}
+
+
+def board_of(explorer):
+    return explorer.wait()._views[explorer.view].board
+
+
+def words(board):
+    return " ".join(
+        part.value for part in board.children if isinstance(getattr(part, "value", 0), str)
+    )
+
+
+def test_a_click_chooses_k_without_repeating_the_analysis():
+    with closing(ew.Explorer("blobs", n_samples=60, view="choose_k", **QUICK)) as ex:
+        canvases = board_of(ex).canvases
+        assert "favours k = 3" in canvases["pac"].description
+        before = canvases["cdf"].frame
+        canvases["silhouette"].on_pointer(Pointer("click", np.array([[5.2, 0.3]])))
+        assert ex.result.n_clusters == 5
+        assert "k = 5" in words(board_of(ex))
+        assert canvases["cdf"].frame is before
+
+
+def test_the_button_selects_the_doubtful_rows_of_the_users_table():
+    frame = pd.DataFrame(X, [f"<b>{i}</b>" for i in range(60)], ["a", "b"])
+    frame.iloc[0, 0] = np.nan
+    with closing(ew.Explorer(frame, view="trust", n_clusters=3, missing="drop", **QUICK)) as ex:
+        board = board_of(ex)
+        board.children[-1].children[0].click()
+        doubtful = ex.result.most_doubtful(20)
+        np.testing.assert_array_equal(ex.selection, np.sort(doubtful))
+        assert f"{doubtful[0]} (&lt;b&gt;{doubtful[0]}&lt;/b&gt;)" in words(board)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "on_k", "on_trust"),
+    [
+        ({"partitions": np.arange(60)[:, None] // [20, 10, 20]}, "needs the data", "resamples"),
+        ({"data": X[:2], **QUICK}, "4 rows or more", "partitions"),
+        ({"data": X, "n_clusters": 1, **QUICK}, "k = 1", "With one cluster"),
+        ({"data": X, "n_clusters": 60, **QUICK}, "k = 60", "there are 60"),
+        ({"data": sparse.csr_array(X), **QUICK}, "round clusters", "most doubtful"),
+    ],
+)
+def test_awkward_cases_are_explained(arguments, on_k, on_trust):
+    with closing(ew.Explorer(**arguments, view="choose_k")) as ex:
+        assert on_k in words(board_of(ex))
+        assert on_trust in words(board_of(ex.set(view="trust")))
