@@ -16,12 +16,17 @@ _AVERAGE, _COMPLETE, _WEIGHTED, _WARD = range(1, 5)
 
 
 def link(
-    source: Source, linkage: str, scale: float = 1.0, progress: Progress = no_progress
+    source: Source,
+    linkage: str,
+    scale: float = 1.0,
+    progress: Progress = no_progress,
+    sizes: Floats | None = None,
 ) -> Floats:
     """The (n - 1, 4) linkage matrix on the source's distances divided by ``scale``.
 
     For ``"ward"`` the source must give squared Euclidean distances, as 1 − C is. The heights
-    are then on the scale of their square roots, as in SciPy.
+    are then on the scale of their square roots, as in SciPy. For ``"average"``, ``sizes``
+    says how many equal points each leaf stands for.
     """
     if linkage == "diana":
         division = divide(source, progress=progress)
@@ -30,7 +35,8 @@ def link(
 
     def run(status: Ints) -> None:
         if linkage != "single":
-            _neighbour_chain(source, LINKAGES.index(linkage), pairs, heights, status)
+            weights = np.ones(source.n) if sizes is None else np.array(sizes, np.float64)
+            _neighbour_chain(source, LINKAGES.index(linkage), weights, pairs, heights, status)
         elif isinstance(source, Points):
             span_points(source.tiles.copy(), source.absolute, pairs, heights, status)
             heights[:] = heights**source.power
@@ -104,7 +110,7 @@ def _spanning_tree(source: Source, pairs: Ints, heights: Floats, status: Ints) -
 
 @kernel
 def _neighbour_chain(
-    source: Source, method: int, pairs: Ints, heights: Floats, status: Ints
+    source: Source, method: int, sizes: Floats, pairs: Ints, heights: Floats, status: Ints
 ) -> None:
     """Follow nearest neighbours until two clusters are each other's, and merge those.
 
@@ -113,7 +119,7 @@ def _neighbour_chain(
     """
     n, unmade = source.n, np.empty(0)
     rows, merges_seen = [unmade for _ in range(n)], np.zeros(n, np.intp)
-    sizes, tops = np.ones(n), np.zeros(n)
+    tops = np.zeros(n)
     log = np.empty((n - 1, 3))  # Each merge's two sizes, and the second one's share.
     chain, links, chained = np.empty(n, np.intp), np.empty(n), np.full(n, False)
     length = first_alive = 0

@@ -12,6 +12,8 @@ from scipy.spatial.distance import cdist, pdist, squareform
 import eac_widgets as ew
 from eac_widgets.core.hierarchy import CLUSTER_DISTANCES
 from eac_widgets.core.lifetime import lifetimes
+from eac_widgets.core.linkage import link
+from eac_widgets.core.metrics import points_source
 from eac_widgets.core.tree import Tree
 
 SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock", "cosine": "cosine"}
@@ -85,6 +87,12 @@ def test_under_ties_every_merge_joins_a_closest_pair(linkage, X):
         assert height == pytest.approx(least, abs=1e-7)
         assert size == len(a | b)
         clusters[len(X) + merge] = {row: weight / 2 for row, weight in (a | b).items()}
+
+
+def test_a_leaf_can_stand_for_several_equal_points():
+    X, sizes = np.random.default_rng(6).normal(size=(12, 2)), np.arange(1, 13)
+    Z = link(points_source(X, power=0.5), "average", sizes=sizes)
+    np.testing.assert_allclose(Z[:, 2], scipy.linkage(X.repeat(sizes, 0), "average")[-11:, 2])
 
 
 def test_iris_matches_r():
