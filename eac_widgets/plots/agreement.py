@@ -49,7 +49,7 @@ class ConfusionPanel(Panel):
         left = 6 + name_room + 12 * (styles is not None)
         right = 10 + LETTER_PIXELS * max(4, len(str(sizes.sum())))
         pixel = width / max(room[0] - left - right, width)
-        self.set_backdrop(ylabel="cluster", xlabel="true class (darker: more of the cluster)")
+        self.set_backdrop(ylabel="cluster", xlabel="true class (shade: share of the cluster)")
         self.set_backdrop(columns=(column_names, pixel, width + right * pixel / 2))
         self.set_backdrop(xlim=(-left * pixel, width + right * pixel), ylim=(1, 0))
 

@@ -20,9 +20,8 @@ class Labels:
 
     def __init__(self, panel: Panel, **properties: Any) -> None:
         ax = panel.ax
-        self._outlines = PathCollection(
-            [], offset_transform=ax.transData, lw=0, snap=False, **properties
-        )
+        properties = {"linewidth": 0} | properties
+        self._outlines = PathCollection([], offset_transform=ax.transData, snap=False, **properties)
         self._outlines.set_transform(IdentityTransform())
         panel.add_live(self._outlines)
 

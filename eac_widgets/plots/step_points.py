@@ -33,6 +33,7 @@ class StepPointsPanel(ScatterPanel):
         self._rings = self.add_line(
             ls="", marker="o", ms=12, mfc="none", mec=ALERT, mew=1.5, zorder=5
         )
+        self._halos = Labels(self, zorder=5.5, edgecolor="white", linewidth=2.5)
         self._letters = Labels(self, zorder=6, clip_on=False)
 
     def update(  # type: ignore[override]
@@ -62,10 +63,10 @@ class StepPointsPanel(ScatterPanel):
         self._show_measure(xy, step, part_styles, route)
 
         named = n * (n <= BY_HAND)
+        places = xy[:named] + pixel * _letter_offsets(xy[:named] / pixel)
+        self._halos.set(places, ascii_uppercase[:named], "white", FONT_SIZE + 1)
         self._letters.set(
-            np.vstack(
-                [xy[:named] + pixel * _letter_offsets(xy[:named] / pixel), key + pixel * [11, 0]]
-            ),
+            np.vstack([places, key + pixel * [11, 0]]),
             [*ascii_uppercase[:named], *step.names],
             [*[INK] * named, *map(colour_of, part_styles)],
             FONT_SIZE + 1,
@@ -103,7 +104,7 @@ class StepPointsPanel(ScatterPanel):
 
 def _letter_offsets(pixels: Floats) -> Floats:
     """For each point, the side that is farthest from the other points and the letters so far."""
-    sides = 13 * np.exp(1j * np.pi * (0.25 + np.arange(8) / 4))
+    sides = 15 * np.exp(1j * np.pi * (0.25 + np.arange(8) / 4))
     points, offsets = pixels @ [1, 1j], []
     taken: list[complex] = []
     for i, point in enumerate(points):

@@ -4,6 +4,7 @@ from string import ascii_uppercase
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.markers import CARETDOWN
 
 from eac_widgets.analysis.steps import BY_HAND
 from eac_widgets.core.arrays import Ints
@@ -16,17 +17,20 @@ class StepTreePanel(DendrogramPanel):
     def __init__(self, ax: Axes) -> None:
         super().__init__(ax)
         self._link = self.add_line(color=ALERT, linewidth=2.2, zorder=5)
+        self._pointer = self.add_line(color=ALERT, marker=CARETDOWN, ms=11, zorder=5, clip_on=False)
 
     def update(  # type: ignore[override]
         self, tree: Tree, cut: Cut, styles: Ints, merge: int, ylabel: str
     ) -> None:
-        n, title = tree.n_leaves, "This step is the red link"
+        n, title = tree.n_leaves, "This step is the marked link"
         self.set_backdrop(letters=tuple(tree.order.tolist()) if n <= BY_HAND else ())
         super().update(tree, cut, styles, title=title, ylabel=ylabel, ceiling=headroom(tree))
         nodes = np.array([tree.children[merge, 0], n + merge, n + merge, tree.children[merge, 1]])
         legs = tree.children[merge].repeat(2)
         heights = np.where(nodes < n, 0, tree.linkage_matrix[np.maximum(nodes - n, 0), 2])
-        self._link.set_data(tree.starts[legs] + tree.sizes[legs] / 2, heights)
+        x = tree.starts[legs] + tree.sizes[legs] / 2
+        self._link.set_data(x, heights)
+        self._pointer.set_data([x.mean()], [heights[1]])
         self._caption.set_text(plural(cut.n_clusters, "cluster"))
 
     def show_letters(self, order: tuple[int, ...]) -> None:

@@ -36,8 +36,8 @@ from eac_widgets.widgets.worker import Update
 class HierarchyExplorer(DataDashboard):
     """The dashboard for hierarchical clustering.
 
-    ``data`` is a built-in name, an array, a DataFrame or a path. Every control is an attribute, named as in
-    ``agnes``, ``diana`` and ``make_dataset``, and may be given here as a keyword.
+    ``data`` is a built-in name, an array, a DataFrame or a path. Every control is an attribute,
+    named as in ``agnes``, ``diana`` and ``make_dataset``, and may be given here as a keyword.
     """
 
     algorithm = setting(traitlets.CaselessStrEnum(["agnes", "diana"], "agnes"))
