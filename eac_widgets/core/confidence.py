@@ -1,31 +1,42 @@
-"""How far to trust each assignment."""
+"""How far to trust each assignment: whether a walk along the votes stays in the cluster."""
 
 import numpy as np
+from scipy import sparse
 
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.distances import FIRST_CLUSTER, ListedVotes
-from eac_widgets.core.jit import kernel
+
+STEPS = 4
+"""One step sees only the rows on a border. A few also see a lobe that hangs on by little."""
+_MOST_COLUMNS = 32
 
 
 def confidence(listed: ListedVotes, labels: Ints) -> Floats:
-    """The share of each leaf's votes that go to its own cluster. NaN for a cluster of one."""
-    own, every = _shares(listed, labels)
-    shares = np.divide(own, every, out=np.zeros(len(labels)), where=every > 0)
-    return np.where(np.bincount(labels)[labels] > 1, shares, np.nan)
+    """From 0 to 1 for each leaf. NaN for one that is alone in its cluster, and so has no pairs.
 
+    A step picks a partition, by the weight of its vote, and then another leaf of the same
+    cluster there. The chance that a walk ends in a final cluster is divided by that cluster's
+    votes, since a large one attracts any walk. The confidence is the own cluster's share.
+    """
+    n, _, _, firsts, starts, members, _, votes = listed
+    mates = np.diff(starts) - 1
+    votes = np.where(mates > 0, votes / np.maximum(mates, 1), 0)
+    for no_cluster in range(FIRST_CLUSTER):
+        votes[firsts[:-1] + no_cluster] = 0
+    groups = sparse.csr_array((np.ones(len(members)), members, starts), (len(votes), n))
+    with_itself = groups.T @ votes
+    degrees = groups.T @ (votes * mates)
+    degrees[degrees == 0] = np.inf  # No walk leaves or reaches a leaf that shares no vote.
 
-@kernel
-def _shares(listed: ListedVotes, labels: Ints) -> tuple[Floats, Floats]:
-    n, _, _, firsts, starts, members, shares, votes = listed
-    own, every, counts = np.zeros(n), np.zeros(n), np.zeros(n)
-    for p in range(len(shares)):
-        for group in range(firsts[p] + FIRST_CLUSTER, firsts[p + 1]):
-            rows = members[starts[group] : starts[group + 1]]
-            for row in rows:
-                counts[labels[row]] += 1
-            for row in rows:
-                own[row] += votes[group] * (counts[labels[row]] - 1)
-                every[row] += votes[group] * (len(rows) - 1)
-            for row in rows:
-                counts[labels[row]] = 0
-    return own, every
+    # Past so many clusters, some share a column: few of those that do are neighbours.
+    leaves, columns = np.arange(n), labels % _MOST_COLUMNS
+    volumes = np.bincount(labels, np.where(degrees < np.inf, degrees, 0))
+    chances = np.zeros((n, columns.max() + 1))
+    paired = np.bincount(labels)[labels] > 1
+    chances[leaves, columns] = paired / np.where(volumes > 0, volumes, np.inf)[labels]
+    for _ in range(STEPS):
+        shared = groups.T @ (votes[:, None] * (groups @ chances)) - with_itself[:, None] * chances
+        chances = np.maximum(shared, 0) / degrees[:, None]
+    totals = chances.sum(axis=1)
+    shares = np.divide(chances[leaves, columns], totals, out=np.zeros(n), where=totals > 0)
+    return np.where(paired, shares, np.nan)

@@ -1,5 +1,6 @@
 """Evidence accumulation on partitions that the user brings, without the data."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -120,7 +121,8 @@ def encode_partitions(partitions: Any) -> Ints:
     """(n_partitions, n) codes from 0, NOISE or LEFT_OUT, for a table of labels of any type."""
     import pandas as pd
 
-    if not isinstance(partitions, pd.DataFrame | np.ndarray):
+    listed = not isinstance(partitions, pd.DataFrame | np.ndarray)
+    if listed:
         partitions = np.asarray(partitions, dtype=object)  # Beside strings, NaN would become "nan".
     if partitions.ndim != 2 or 0 in partitions.shape:
         raise ValueError(
@@ -134,6 +136,12 @@ def encode_partitions(partitions: Any) -> Ints:
             "transpose the table if its rows are the partitions."
         )
     check_size((n, count))
+    if listed and count > max(n, 20):
+        warnings.warn(
+            f"partitions was read as {n:,} points with {count:,} labels each. If it is a list of "
+            "partitions, pass np.column_stack(partitions).",
+            stacklevel=4,
+        )
     codes = np.empty((count, n), np.int32)
     for out, (name, column) in zip(codes, pd.DataFrame(partitions).items(), strict=True):
         found, labels = pd.factorize(column)

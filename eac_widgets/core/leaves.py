@@ -7,7 +7,7 @@ import numpy as np
 
 from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.checks import MAX_LEAVES
-from eac_widgets.core.nearest import nearest_points
+from eac_widgets.core.nearest import frame_for, nearest_points
 from eac_widgets.core.threads import Progress, no_progress
 
 SAMPLED_LEAVES = 5000
@@ -50,7 +50,13 @@ def leaves_of(X: Matrix, n_jobs: int | None = None, progress: Progress = no_prog
     def points(rows: Ints) -> Matrix:
         return X[rows].astype(np.float64, copy=False)
 
-    rows, of_row = choose_leaves(
-        X.shape[0], lambda rows: nearest_points(points(rows), X, n_jobs, progress)
-    )
+    def assign(rows: Ints) -> tuple[Ints, Floats]:
+        try:
+            frame_for(points(rows))
+        except ValueError:
+            frame_for(points(np.arange(X.shape[0])))  # The same refusal, by the data's own row.
+            raise
+        return nearest_points(points(rows), X, n_jobs, progress)
+
+    rows, of_row = choose_leaves(X.shape[0], assign)
     return Leaves(rows, of_row, points(rows))

@@ -70,9 +70,11 @@ def nearest_points(
     nearest, distances = np.empty(n, np.int32), np.empty(n, np.float32)
 
     def run(part: slice) -> None:
-        with np.errstate(over="ignore"):  # A row too far to measure is infinitely far.
+        with np.errstate(
+            over="ignore", invalid="ignore"
+        ):  # A row too far to measure is infinitely far.
             nearest[part], squares = finder.find(frame.place(X[part]))
-            distances[part] = np.sqrt(squares)
+            distances[part] = np.where(np.isnan(squares), np.inf, np.sqrt(squares))
 
     step = max(256, min(2**15, 2**17 * n // max(X.size, 1)))
     parts = [slice(start, start + step) for start in range(0, n, step)]

@@ -61,8 +61,7 @@ def strongest_leaves(
     A row's ``preferred`` leaf wins a tie.
     """
     votes = np.ascontiguousarray(votes, np.int16)
-    keys = _hash_rows(votes, preferred)
-    _, distinct, copies = np.unique(keys, return_index=True, return_inverse=True)
+    distinct, copies = distinct_rows(votes, preferred)
     votes, best, distances = votes[distinct], preferred[distinct], np.empty(len(distinct))
 
     def run(batch: range) -> None:
@@ -72,6 +71,11 @@ def strongest_leaves(
     jobs = batches(range(len(votes)), n_jobs, 10.0 * listed.n)
     run_jobs(run, jobs, n_jobs, "Assigning rows", progress)
     return best[copies], distances[copies] / listed.total
+
+
+def distinct_rows(votes: Ints, tags: Ints) -> tuple[Ints, Ints]:
+    """The first row with each tag and votes, and which of those each row is like."""
+    return np.unique(_hash_rows(votes, tags), return_index=True, return_inverse=True)[1:]
 
 
 @kernel

@@ -48,6 +48,12 @@ def list_votes(
     return listed
 
 
+def only_rows(listed: ListedVotes, rows: Ints) -> ListedVotes:
+    """The same votes, at the same weights, among some of the rows."""
+    starts, members = _list_members(labels := listed.labels[rows], listed.firsts)
+    return listed._replace(n=len(rows), labels=labels, starts=starts, members=members)
+
+
 @kernel
 def _list_members(labels: Ints, firsts: Ints) -> tuple[Ints, Ints]:
     """A counting sort of the rows by their group in each partition."""

@@ -104,6 +104,11 @@ def test_labels_of_any_type(column):
     assert ew.consensus(frame.to_numpy().tolist()).partitions.tolist() == expected
 
 
+def test_a_list_of_partitions_is_not_silently_taken_for_rows():
+    with pytest.warns(UserWarning, match="column_stack"):
+        ew.consensus([np.arange(50) // 10, np.arange(50) // 25])
+
+
 def test_weights_in_a_series_go_by_column_name():
     frame = pd.DataFrame({"a": [0, 0, 1], "b": [0, 1, 1]})
     assert ew.consensus(frame, weights=pd.Series({"b": 1, "a": 3})).coassociation[0, 1] == 0.75

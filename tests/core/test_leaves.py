@@ -52,8 +52,18 @@ def test_a_tiny_far_group_has_a_representative(form):
     assert set(leaves.rows[leaves.of_row[[7, 70, 700]]]) <= {7, 70, 700}
 
 
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_an_unmeasurable_value_is_named_by_its_own_row(form):
+    data = X[:21_000].copy()
+    data[20_345, 1] = 1e300
+    with pytest.raises(ValueError, match="row 20345, column 1"):
+        leaves_of(form(data))
+
+
 def test_sparse_data_is_never_made_dense():
-    data = sparse.random_array((400, 500_000), density=1e-4, format="csr")
+    data = sparse.random_array(
+        (400, 500_000), density=1e-4, format="csr", random_state=np.random.default_rng(0)
+    )
     ew.EAC(n_partitions=2).fit(data[:20]).predict(data[20:30])  # Compiling takes memory too.
     tracemalloc.start()
     ew.EAC(n_partitions=3).fit(data).predict(2 * data)

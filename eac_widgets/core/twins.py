@@ -1,0 +1,42 @@
+"""A quicker tree where many rows have the same label in every partition."""
+
+import numpy as np
+
+from eac_widgets.core.arrays import Floats
+from eac_widgets.core.coassociation import Coassociation
+from eac_widgets.core.distances import FIRST_CLUSTER, LEFT_OUT
+from eac_widgets.core.linkage import link, linkage_matrix
+from eac_widgets.core.placing import distinct_rows
+from eac_widgets.core.threads import Progress, no_progress
+from eac_widgets.core.weighting import only_rows
+
+_FEWEST_ROWS = 1000
+_MOST_PARTITIONS = 32
+_LINKAGES = ("single", "average", "complete", "weighted")
+
+
+def link_votes(evidence: Coassociation, linkage: str, progress: Progress = no_progress) -> Floats:
+    """The linkage matrix on 1 − C.
+
+    If every partition holds every row, no row is nearer to a row than its twins are, and all
+    twins are equally far from the rest. So they merge first, and one of them stands for all.
+    """
+    n, n_partitions = evidence.partitions.shape
+    promising = n >= _FEWEST_ROWS and n_partitions <= _MOST_PARTITIONS and linkage in _LINKAGES
+    if not promising or evidence.partitions.min() == LEFT_OUT:
+        return link(evidence.source, linkage, evidence.scale, progress)
+    listed = evidence.listed
+    firsts, kinds = distinct_rows(listed.labels, np.zeros(n, np.int32))
+    Z = link(only_rows(listed, firsts), linkage, listed.total, progress, np.bincount(kinds) * 1.0)
+
+    labels = listed.labels[firsts]
+    votes = listed.votes[listed.firsts[:-1] + FIRST_CLUSTER + labels] * (labels >= 0)
+    between_twins = (listed.total - votes.sum(axis=1)) / listed.total
+    twins = np.flatnonzero(firsts[kinds] != np.arange(n))
+    # Any row of a cluster can name it.
+    row_of_node = firsts.tolist()
+    for child in Z[:, 0].astype(np.intp).tolist():
+        row_of_node.append(row_of_node[child])
+    merges = np.array(row_of_node)[Z[:, :2].astype(np.intp)]
+    pairs = np.concatenate([np.column_stack([firsts[kinds[twins]], twins]), merges])
+    return linkage_matrix(pairs, np.concatenate([between_twins[kinds[twins]], Z[:, 2]]))
