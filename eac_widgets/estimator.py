@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from eac_widgets.core.arrays import Floats, Ints, Matrix
+from eac_widgets.core.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets.core.checks import check_finite, check_size
 from eac_widgets.core.options import Options
 from eac_widgets.core.result import Result
@@ -27,19 +27,25 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         Cut the tree at this height; merges at or below it count. With neither this nor
         ``n_clusters``, ``k_rule`` chooses.
     recipe : {"auto", "classic"}
+        ``"auto"`` takes 200 quick k-means partitions with k from √n to 3√n, splits their clusters
+        at gaps between neighbours, and uses the ``"robust"`` linkage and ``"contrast"``.
         ``"classic"`` is the textbook method: 200 converged k-means++ partitions with k from 2 to
         2⌊√n⌋ − 1, single linkage and ``"gap"``.
     n_partitions : int, optional
         The size of the ensemble. A larger ensemble starts with the partitions of a smaller one.
     k_range : (int, int), optional
-        Each partition draws its k from this range, both ends included.
+        Each partition draws its k from this range, both ends included. If it is set, clusters
+        are not split at gaps.
     init : {"k-means++", "random"}, optional
     max_iter : int, optional
         As in scikit-learn's ``KMeans``.
-    linkage : {"single", "average", "complete", "weighted", "ward", "diana"}, optional
-    k_rule : {"lifetime", "gap", "log-lifetime"}, optional
-        Take the k that holds over the longest range of heights. ``"gap"`` never picks 1 over a
-        split, and ``"log-lifetime"`` measures on a log scale.
+    linkage : {"robust", "single", "average", "complete", "weighted", "ward", "diana"}, optional
+        ``"robust"`` is average linkage in which a few stray rows are not a cluster, and rows on a
+        border may change sides.
+    k_rule : {"contrast", "lifetime", "gap", "log-lifetime"}, optional
+        ``"contrast"`` stops where one more split would cut far more votes than those before it.
+        The others take the k that holds over the longest range of heights. ``"gap"`` never picks
+        1 over a split, and ``"log-lifetime"`` measures on a log scale.
     weighting : {None, "local"}
         ``"local"`` (LWEA) gives less weight to a cluster that the other partitions split.
     base_estimator : clusterer or list of clusterers, optional
@@ -58,6 +64,8 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     ----------
     labels_ : (n_samples,) int
     n_clusters_ : int
+    explanation_ : str, what was chosen and why; ``result_.plan`` has the same as values
+    reassigned_ : (n_samples,) bool, the stray and border rows that the robust linkage moved
     n_iter_ : int, the rounds of accumulation, one for each partition
     confidence_ : (n_samples,) float from 0 to 1, NaN for a row alone in its cluster
     cluster_confidence_ : (n_clusters,) float
@@ -107,12 +115,15 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster the rows of ``X``, dense or sparse (n_samples, n_features). ``y`` is ignored."""
+        self._fit(X).result_.cut.warn_if_tied()
+        return self
+
+    def _fit(self, X: Any) -> Self:
         X = self._checked(X, reset=True)
         self.result_: Result = Stages(X).run(Options.of(self)).light()
         self.labels_ = self.result_.labels
         self.n_clusters_ = self.result_.n_clusters
         self.n_iter_ = self.result_.plan.n_partitions
-        self.result_.cut.warn_if_tied()
         return self
 
     def predict(self, X: Any) -> Ints:
@@ -135,6 +146,14 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     def _fitted(self) -> Result:
         check_is_fitted(self, "result_")
         return self.result_
+
+    @property
+    def explanation_(self) -> str:
+        return self._fitted.explanation
+
+    @property
+    def reassigned_(self) -> Bools:
+        return self._fitted.reassigned
 
     @property
     def confidence_(self) -> Floats:

@@ -20,6 +20,7 @@ class Coassociation:
 
     ``source`` gives the distances ``scale · (1 − C)`` to a tree builder. A pair that no
     partition holds has C = 0. ``weights`` and ``weighting`` are those of ``list_votes``.
+    ``fine`` promises that clusters are small, of about √n rows.
     """
 
     def __init__(
@@ -29,13 +30,15 @@ class Coassociation:
         progress: Progress = no_progress,
         weights: Floats | None = None,
         weighting: str | None = None,
+        fine: bool = False,
     ) -> None:
         n, n_partitions = partitions.shape
         self.partitions = partitions
         self.source: Source
         self.scale: float = n_partitions
-        # With few partitions, lists are as quick to read as an n × n array of counts.
-        if weights is not None or weighting or (n > 8000 and n_partitions <= 32):
+        # With few votes to a row, lists are as quick to read as an n × n array of counts.
+        few_votes = (n > 8000 and n_partitions <= 32) or (n > 3000 and fine)
+        if weights is not None or weighting or few_votes:
             self.source = self.listed = list_votes(partitions, weights, weighting, n_jobs, progress)
             self.scale = self.listed.total
             return

@@ -8,8 +8,9 @@ import numpy as np
 
 from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.base_estimators import Bases, Placer, fit_members
-from eac_widgets.core.coassociation import LEFT_OUT
+from eac_widgets.core.coassociation import LEFT_OUT, Coassociation
 from eac_widgets.core.kmeans_runs import View, kmeans_runs
+from eac_widgets.core.pieces import neighbour_graph, split_into_pieces
 from eac_widgets.core.threads import Progress, batches, no_progress, run_jobs
 
 INITS = ("k-means++", "random")
@@ -26,6 +27,9 @@ class EnsemblePlan:
     n_rows: int | None = None  # How many each partition sees; None means all.
     n_features: int | None = None
     bases: Bases | None = None  # None means the built-in k-means.
+    in_pieces: bool = (
+        False  # Whether clusters are split where neighbours do not hold them together.
+    )
 
     def draw(self, n_partitions: int) -> tuple[Ints, Ints]:
         """Each partition's k and seed. A longer draw starts with the shorter one."""
@@ -61,6 +65,12 @@ class Ensemble:
         """(n, n_partitions) labels, one column for each partition."""
         return self.labels.T
 
+    def coassociation(
+        self, weighting: str | None, n_jobs: int | None = None, progress: Progress = no_progress
+    ) -> Coassociation:
+        fine = self.plan.in_pieces
+        return Coassociation(self.partitions, n_jobs, progress, self.weights, weighting, fine)
+
     def first(self, count: int) -> Self:
         weights = None if self.weights is None else self.weights[:count]
         return type(self)(self.plan, self.labels[:count], self.placers[:count], weights)
@@ -88,6 +98,9 @@ def build_ensemble(
         placers += _fill_by_bases(X, plan, plan.bases, labels, done, n_jobs, progress)
     else:
         _fill_by_kmeans(X, plan, labels, done, n_jobs, progress)
+    if plan.in_pieces:
+        graph, seeds = neighbour_graph(X, n_jobs, progress), plan.draw(n_partitions)[1]
+        split_into_pieces(labels[done:], seeds[done:], graph, n_jobs, progress)
     labels.flags.writeable = False
     return Ensemble(plan, labels, placers)
 

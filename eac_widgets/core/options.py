@@ -7,14 +7,19 @@ from typing import Any, Self
 
 import numpy as np
 
+from eac_widgets.core import lifetime, linkage
 from eac_widgets.core.base_estimators import bases_of
 from eac_widgets.core.checks import MAX_PARTITIONS, check_choice, check_integer, check_number
 from eac_widgets.core.ensemble import INITS, EnsemblePlan
-from eac_widgets.core.lifetime import K_RULES
-from eac_widgets.core.linkage import LINKAGES
 from eac_widgets.core.weighting import WEIGHTINGS
 
 RECIPES = ("auto", "classic")
+LINKAGES = ("robust", *linkage.LINKAGES)
+K_RULES = ("contrast", *lifetime.K_RULES)
+_ONLY_RULE = {
+    "ward": ("gap", "needs heights that end at 1, and those of linkage='ward' have no ceiling"),
+    "robust": ("contrast", "counts every branch, and linkage='robust' passes over the small ones"),
+}
 
 
 @dataclass(frozen=True)
@@ -55,25 +60,29 @@ class Plan:
     distance_threshold: float | None
     weighting: str | None = None
 
+    @property
+    def log_heights(self) -> bool:
+        """Whether the merges that matter crowd near height 1, and are best read on a log scale."""
+        return self.linkage == "robust" or self.k_rule == "log-lifetime"
+
 
 def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
     """Fill ``options`` from their recipe for ``n`` leaves of ``d`` features, and check them."""
     why = f"as n_samples={n}" if exact else "the number of representative rows"
     check_choice("recipe", options.recipe, RECIPES)
     given = {name: value for name, value in vars(options).items() if value is not None}
-    chosen = _recipe(options.recipe, n) | given
+    chosen = _recipe(options, n) | given
 
     check_choice("init", chosen["init"], INITS)
     check_choice("linkage", chosen["linkage"], LINKAGES)
     check_choice("k_rule", chosen["k_rule"], K_RULES)
     check_choice("weighting", options.weighting, WEIGHTINGS)
-    if chosen["linkage"] == "ward":
-        if options.k_rule not in (None, "gap"):
+    if chosen["linkage"] in _ONLY_RULE:
+        chosen["k_rule"], reason = _ONLY_RULE[chosen["linkage"]]
+        if options.k_rule not in (None, chosen["k_rule"]):
             raise ValueError(
-                f"k_rule={options.k_rule!r} needs heights that end at 1, and those of "
-                "linkage='ward' have no ceiling. Use k_rule='gap'."
+                f"k_rule={options.k_rule!r} {reason}. Use k_rule={chosen['k_rule']!r}."
             )
-        chosen["k_rule"] = "gap"
     if options.n_clusters is not None:
         if options.distance_threshold is not None:
             raise ValueError("Set n_clusters or distance_threshold, not both.")
@@ -104,6 +113,8 @@ def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
         n_rows=n_rows,
         n_features=n_features,
         bases=bases,
+        # Pieces would overrun a k_range that was asked for, or alter another algorithm's answer.
+        in_pieces=options.recipe == "auto" and not (n_rows or bases) and options.k_range is None,
     )
     return Plan(
         ensemble,
@@ -130,7 +141,7 @@ def check_n_jobs(n_jobs: Any) -> int | None:
     return None if n_jobs is None else int(n_jobs)
 
 
-def _recipe(name: str, n: int) -> dict[str, Any]:
+def _recipe(options: Options, n: int) -> dict[str, Any]:
     root = isqrt(n)
     classic = {
         "n_partitions": 200,
@@ -140,9 +151,18 @@ def _recipe(name: str, n: int) -> dict[str, Any]:
         "linkage": "single",
         "k_rule": "gap",
     }
-    if name == "classic":
+    if options.recipe == "classic":
         return classic
-    return classic | {"k_range": (root, min(2 * root, n)), "k_rule": "lifetime"}
+    # Clusters of under four rows on average say nothing, unless there are hardly any rows.
+    high = min(isqrt(9 * n), max(n // 4, min(n // 2, 4), 1))
+    suited = {"lifetime": "single", "gap": "single", "log-lifetime": "average"}
+    return classic | {
+        "k_range": (max(1, min(root, 2 * high // 3)), high),
+        "init": "random",  # Unlike k-means++, it makes clusters small where points are dense.
+        "max_iter": 10,
+        "linkage": suited.get(str(options.k_rule), "robust"),
+        "k_rule": "contrast",
+    }
 
 
 def check_k_range(k_range: Any, n: int, why: str = "") -> tuple[int, int]:

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from eac_widgets.core.arrays import Floats, Ints, Matrix
+from eac_widgets.core.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets.core.checks import MAX_LEAVES, check_integer
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.confidence import confidence
 from eac_widgets.core.distances import ListedVotes
 from eac_widgets.core.ensemble import Ensemble
+from eac_widgets.core.explanation import explain
 from eac_widgets.core.leaves import Leaves
 from eac_widgets.core.nearest import nearest_points
 from eac_widgets.core.options import Plan
@@ -35,6 +36,8 @@ class Result:
     lifetimes: Floats
     """(n_leaves,) the lifetimes of k = 1, 2, …, as the k rule measures them."""
     cut: Cut
+    leaf_reassigned: Bools
+    """(n_leaves,) the strays and border rows that the robust linkage moved in the tree."""
     counted: Coassociation | None = None
 
     @cached_property
@@ -64,6 +67,16 @@ class Result:
         return self.leaves.rows
 
     @property
+    def reassigned(self) -> Bools:
+        """(n_rows,)"""
+        return self.leaf_reassigned[self.leaf_of_row] & (self.leaf_of_row >= 0)
+
+    @property
+    def explanation(self) -> str:
+        """What was chosen and why, in one line."""
+        return explain(self.plan, self.lifetimes, self.cut, int(self.reassigned.sum()))
+
+    @property
     def note(self) -> str:
         """Empty if every row is a leaf, and otherwise a sentence that says what was done."""
         if self.leaves.exact:
@@ -78,9 +91,7 @@ class Result:
         """The co-association in its compact form, from which parts can be read."""
         if self.counted is not None:
             return self.counted
-        return Coassociation(
-            self.partitions, weights=self.ensemble.weights, weighting=self.plan.weighting
-        )
+        return self.ensemble.coassociation(self.plan.weighting)
 
     @cached_property
     def coassociation(self) -> Floats:

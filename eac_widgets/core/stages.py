@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from scipy import sparse
 
-from eac_widgets.core.arrays import Matrix
+from eac_widgets.core.arrays import Floats, Matrix
 from eac_widgets.core.checks import check_size
-from eac_widgets.core.coassociation import Coassociation
+from eac_widgets.core.contrast import contrasts
 from eac_widgets.core.ensemble import Ensemble, build_ensemble
 from eac_widgets.core.leaves import Leaves, leaves_of
 from eac_widgets.core.lifetime import lifetimes, longest_lived
 from eac_widgets.core.linkage import link
+from eac_widgets.core.links import link_by_volume, links_of, softened
 from eac_widgets.core.options import Options, Plan, check_n_jobs, make_plan
 from eac_widgets.core.result import Result
+from eac_widgets.core.robust import clusters_above, graft, least_size, order_islands, splits_of
 from eac_widgets.core.threads import Progress, no_progress
 from eac_widgets.core.tree import Tree, cut_tree
 
@@ -76,17 +79,38 @@ def accumulate(
     evidence = memo(
         "evidence",
         (ensemble, plan.weighting),
-        lambda: Coassociation(
-            ensemble.partitions, n_jobs, progress, ensemble.weights, plan.weighting
-        ),
+        lambda: ensemble.coassociation(plan.weighting, n_jobs, progress),
     )
+
+    def links() -> Matrix:
+        return memo(
+            "links", evidence, lambda: links_of(evidence.source, evidence.scale, n_jobs, progress)
+        )
+
+    def soft_links() -> Matrix:
+        return memo("soft links", evidence, lambda: softened(links()))
+
+    def build_tree() -> Tree:
+        if robust:
+            return order_islands(Tree(link_by_volume(links(), progress)), leaves.points)
+        return Tree(link(evidence.source, plan.linkage, evidence.scale, progress))
+
+    def score_each_k() -> Floats:
+        if plan.k_rule != "contrast":
+            return lifetimes(tree, plan.k_rule)
+        splits = splits_of(tree, least_size(tree.n_leaves) if robust else 1)
+        return contrasts(tree, splits, soft_links())
+
     progress("Building the tree", 0.0)
-    tree = memo(
-        "tree",
-        (ensemble, plan.weighting, plan.linkage),
-        lambda: Tree(link(evidence.source, plan.linkage, evidence.scale, progress)),
-    )
-    lives = memo("lifetimes", (tree, plan.k_rule), lambda: lifetimes(tree, plan.k_rule))
-    k, ceiling = plan.n_clusters or longest_lived(lives), None if plan.linkage == "ward" else 1
-    cut = cut_tree(tree, k, plan.distance_threshold, ceiling)
-    return Result(plan, leaves, ensemble, tree, lives, cut, evidence)
+    robust = plan.linkage == "robust"
+    tree = memo("tree", (evidence, plan.linkage), build_tree)
+    lives = memo("lifetimes", (tree, plan.k_rule), score_each_k)
+    found, height = longest_lived(lives), plan.distance_threshold
+    k, moved = plan.n_clusters or found, np.full(tree.n_leaves, False)
+    if robust:
+        k = k if height is None else clusters_above(tree, height)
+        tree, moved = memo(
+            "grafted", (tree, k), lambda: graft(tree, k, found, soft_links(), leaves.points)
+        )
+    cut = cut_tree(tree, k, height, None if plan.linkage == "ward" else 1)
+    return Result(plan, leaves, ensemble, tree, lives, cut, moved, evidence)

@@ -17,6 +17,11 @@ from eac_widgets.plots.style import INK, PALETTE, PLAIN, axes_or_new, round_up
 
 _FEWEST_BARS = 12
 _MOST_BARS = 200
+_LIVES = "How long each k lives"
+_WORDS = {
+    "log-lifetime": (_LIVES, "lifetime on a log scale"),
+    "contrast": ("How clear each k is", "contrast"),
+}
 
 
 class LifetimePanel(Panel):
@@ -26,7 +31,7 @@ class LifetimePanel(Panel):
         super().__init__(ax)
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         ax.locator_params("y", nbins=4, steps=[1, 2, 5, 10])
-        self.set_backdrop(title="How long each k lives", xlabel="number of clusters, k")
+        self.set_backdrop(xlabel="number of clusters, k")
         self._bars = self.add_live(PolyCollection([], facecolor="#9a9a9a", linewidth=0))
         self._choice = self.add_live(PolyCollection([], color=PALETTE[0], linewidth=0.8))
         self._pointer = self.add_line(color=INK, marker="v", markersize=5)
@@ -39,7 +44,8 @@ class LifetimePanel(Panel):
             count *= 2
         shown = lifetimes[:count]
         top, life = round_up(shown.max()), lifetimes[n_clusters - 1]
-        ylabel = "lifetime on a log scale" if k_rule == "log-lifetime" else "lifetime"
+        title, ylabel = _WORDS.get(k_rule, (_LIVES, "lifetime"))
+        self.set_backdrop(title=title)
         self.set_backdrop(xlim=(0.4, len(shown) + 0.6), ylim=(0, 1.2 * top), ylabel=ylabel)
 
         ks = 1 + np.argsort(-shown, kind="stable")[:_MOST_BARS]
@@ -53,7 +59,7 @@ class LifetimePanel(Panel):
         self._caption.set_horizontalalignment(side)  # type: ignore[arg-type]
         self._caption.set_text(f"k = {n_clusters}")
         self.description = (
-            f"Bar chart of lifetimes. The cut is at k = {n_clusters}, which lives {life:.3g}. "
+            f"Bar chart of lifetimes. The cut is at k = {n_clusters}, with {ylabel} {life:.3g}. "
             f"The rule {k_rule!r} chooses k = {best}."
         )
 
@@ -72,8 +78,11 @@ def lifetimes(
         k_rule = k_rule or result.plan.k_rule
     else:
         tree, k_rule = Tree(Z), k_rule or "gap"
-    check_choice("k_rule", k_rule, lifetime.K_RULES)
-    lives = lifetime.lifetimes(tree, k_rule)
+    if hasattr(result, "tree") and k_rule == result.plan.k_rule:
+        lives = result.lifetimes
+    else:
+        check_choice("k_rule", k_rule, lifetime.K_RULES)
+        lives = lifetime.lifetimes(tree, k_rule)
     k = lifetime.longest_lived(lives) if n_clusters is None else n_clusters
     panel = LifetimePanel(axes_or_new(ax))
     panel.update(lives, check_integer("n_clusters", k, 1, tree.n_leaves), k_rule)

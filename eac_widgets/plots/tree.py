@@ -141,5 +141,6 @@ def dendrogram(
     if n_clusters is not None or height is not None:
         cut = cut_tree(tree, n_clusters, height)
     panel = DendrogramPanel(axes_or_new(ax, 640, 320))
-    panel.update(tree, cut, title="Where the tree is cut" if cut else "The order of the merges")
+    title = "Where the tree is cut" if cut else "The order of the merges"
+    panel.update(tree, cut, title=title, log=hasattr(result, "plan") and result.plan.log_heights)
     return panel.ax

@@ -1,0 +1,95 @@
+"""Second thoughts on single rows. A tree never undoes a merge, so its borders are ragged."""
+
+import numpy as np
+from scipy import sparse
+
+from eac_widgets.core.arrays import Floats, Ints, Matrix
+from eac_widgets.core.links import volumes_of
+from eac_widgets.core.nearest import nearest_points
+from eac_widgets.core.neighbours import placed
+
+STRAY = -1
+"""The label of a row that is in no cluster yet."""
+_ROUNDS, _STEPS, _FLAT_ROUNDS = 3, 4, 10
+MOST_CLUSTERS = 100
+"""Settling takes time in proportion to k, and a finer cut has no gaps to settle in."""
+FLAT_FEATURES = range(4, 257)
+"""With fewer features the links trace a border well. With more, a covariance is slow to use."""
+_SHRINKAGE = 0.2
+
+
+def adopt_strays(labels: Ints, links: Matrix, points: Matrix | None) -> Ints:
+    """Give each stray the cluster that it has most links to, or else that of its nearest row."""
+    labels, strays = labels.copy(), np.flatnonzero(labels == STRAY)
+    if not len(strays):
+        return labels
+    held = np.flatnonzero(labels != STRAY)
+    members = sparse.csr_array(
+        (np.ones(len(held)), (held, labels[held])), (len(labels), labels.max() + 1)
+    )
+    pull = (links[strays] @ members).toarray()
+    labels[strays] = pull.argmax(axis=1)
+    if len(lost := strays[~pull.any(axis=1)]) and points is not None:
+        labels[lost] = labels[held[nearest_points(points[held], points[lost], 1)[0]]]
+    return labels
+
+
+def settle(labels: Ints, links: Matrix) -> Ints:
+    """Move each row to the cluster where a short random walk on the links most likely ends.
+
+    The chances are divided by the root of the cluster's volume, as in spectral clustering, so
+    that a large cluster does not wear a small one away.
+    """
+    degrees = volumes_of(links).astype(np.float32)
+    for _ in range(_ROUNDS):
+        chances = _members(labels)
+        volumes = degrees @ chances
+        for step in range(_STEPS):
+            chances = links @ chances / degrees[:, None]
+            if step == 0 and np.count_nonzero(chances) == len(labels):  # No clusters touch.
+                return labels
+        moved = (chances / np.sqrt(volumes)).argmax(axis=1)
+        if not _is_progress(labels, moved):
+            break
+        labels = moved
+    return labels
+
+
+def flatten(labels: Ints, links: Matrix, points: Matrix | None) -> Ints:
+    """Redraw the borders between touching clusters as planes, by linear discriminants.
+
+    With many features, the nearest neighbours of a row in a loose cluster tend to lie in a tight
+    one, or to be decided by the feature with the largest unit. A plane is blind to both. A row
+    can move only to a cluster that it is linked to.
+    """
+    if points is None or sparse.issparse(points):
+        return labels
+    varying = np.ptp(points, axis=0) > 0
+    n, d = len(points), int(varying.sum())
+    if d not in FLAT_FEATURES or n < 5 * d:
+        return labels
+    X = placed(points[:, varying])
+    for _ in range(_FLAT_ROUNDS):
+        members = _members(labels)
+        means = members.T @ X / members.sum(axis=0)[:, None]
+        residuals = X - means[labels]
+        covariance = residuals.T @ residuals / n
+        spread = covariance.diagonal() + 1e-6 * X.var(axis=0)
+        covariance = (1 - _SHRINKAGE) * covariance + _SHRINKAGE * np.diag(spread)
+        normals = np.linalg.solve(covariance, means.T)
+        fits = X @ normals - (means.T * normals).sum(axis=0) / 2
+        moved = np.where(links @ members > 0, fits, -np.inf).argmax(axis=1)
+        if not _is_progress(labels, moved):
+            break
+        labels = moved
+    return labels
+
+
+def _members(labels: Ints) -> Floats:
+    return np.eye(labels.max() + 1, dtype=np.float32)[labels]
+
+
+def _is_progress(labels: Ints, moved: Ints) -> bool:
+    """Whether some row moves, and every cluster keeps some of its own."""
+    stay = labels == moved
+    return not stay.all() and len(np.unique(labels[stay])) == labels.max() + 1

@@ -1,0 +1,76 @@
+"""Choosing k by contrast: how much more the next split would cost than those made so far.
+
+A split's cost is its normalised cut, flow(A, B) / volume(A) + flow(A, B) / volume(B), where
+flow sums the links between the two sides and volume sums all links of one.
+"""
+
+from math import isqrt
+
+import numpy as np
+
+from eac_widgets.core.arrays import Floats, Ints, Matrix
+from eac_widgets.core.jit import kernel
+from eac_widgets.core.tree import Tree
+
+LEAST_COST = 0.002
+"""Below this a split is free, so that a wide gap does not outrank a narrow, clear one."""
+DOUBTFUL_ROWS = 0.5
+"""Each cluster is charged the links of this many rows, as a small one can be parted by chance."""
+PLAIN_COST = 0.03
+"""What k = 1 is measured against. Halving an even spread of points costs 2 to 10 times this."""
+SOLID_COST = 0.4
+"""The cost of splitting a cluster too small to have a split, about that of a round blob."""
+
+
+def contrasts(tree: Tree, splits: Ints, links: Matrix) -> Floats:
+    """(n,) the contrast of k = 1, 2, …, where k clusters undo the first k − 1 of ``splits``.
+
+    It is the cost of the cheapest next split over the normalised cut so far, per split made.
+    """
+    n, splits = tree.n_leaves, splits[: 3 * isqrt(tree.n_leaves)]
+    sides = tree.children[splits]
+    flows, leaks, volumes = _measure(tree, sides, links)
+    costs = np.append(flows * (1 / volumes).sum(axis=1), SOLID_COST)
+
+    # Side s of split j is a cluster from k = j + 2 until the first split inside it is made.
+    starts, sizes, count = tree.starts[sides].ravel(), tree.sizes[sides].ravel(), len(splits)
+    offsets, born = tree.starts[n + splits] - starts[:, None], np.arange(count).repeat(2)
+    inside = (offsets >= 0) & (offsets < sizes[:, None]) & (np.arange(count) > born[:, None])
+    next_split = np.column_stack([inside, np.full(2 * count, True)]).argmax(axis=1)
+    made = np.arange(1, count + 1)
+    alive = (born < made[:, None]) & (next_split >= made[:, None])
+
+    cheapest = np.where(alive, costs[next_split], np.inf).min(axis=1, initial=np.inf)
+    so_far = alive @ (leaks / volumes).ravel() / made
+    doubt = LEAST_COST + DOUBTFUL_ROWS * (alive @ (1 / sizes)) / (made + 1)
+    scores = np.zeros(n)
+    scores[0], scores[made] = costs[0] / PLAIN_COST, cheapest / (so_far + doubt)
+    return scores
+
+
+def _measure(tree: Tree, sides: Ints, links: Matrix) -> tuple[Floats, Floats, Floats]:
+    """The flow between each pair of nodes, and each node's flow to the outside and volume."""
+    starts, stops = tree.starts[sides], tree.starts[sides] + tree.sizes[sides]
+    bounds = np.unique(np.concatenate([[0, tree.n_leaves], starts.ravel(), stops.ravel()]))
+    run_of_leaf = np.searchsorted(bounds, tree.starts[: tree.n_leaves], "right")
+    table = _sum_links(links.indptr, links.indices, links.data, run_of_leaf, len(bounds))
+    # A node is a run of the tree's order, so the flow between two is a rectangle of the table.
+    sums = ((table + table.T) / 2).cumsum(axis=0).cumsum(axis=1)
+    low, high = np.searchsorted(bounds, starts), np.searchsorted(bounds, stops)
+
+    def flow(a: Ints, b: Ints, c: Ints, d: Ints) -> Floats:
+        total: Floats = np.maximum(sums[b, d] - sums[a, d] - sums[b, c] + sums[a, c], 0)
+        return total
+
+    volumes = sums[high, -1] - sums[low, -1]
+    between = flow(low[:, 0], high[:, 0], low[:, 1], high[:, 1])
+    return between, volumes - flow(low, high, low, high), volumes
+
+
+@kernel
+def _sum_links(starts: Ints, columns: Ints, weights: Floats, groups: Ints, count: int) -> Floats:
+    table = np.zeros((count, count))
+    for i in range(len(groups)):
+        for link in range(starts[i], starts[i + 1]):
+            table[groups[i], groups[columns[link]]] += weights[link]
+    return table

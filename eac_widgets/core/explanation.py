@@ -1,0 +1,30 @@
+"""One line that says what a run chose, and why."""
+
+from eac_widgets.core.arrays import Floats
+from eac_widgets.core.options import Plan
+from eac_widgets.core.tree import Cut
+
+
+def explain(plan: Plan, scores: Floats, cut: Cut, n_reassigned: int) -> str:
+    low, high = plan.ensemble.k_range
+    votes = f"{plan.n_partitions:,} partition{'s' * (plan.n_partitions != 1)}"
+    parts = [
+        f"{votes} with k from {low} to {high}{', split at gaps' * plan.ensemble.in_pieces}",
+        f"{plan.linkage} linkage",
+        _why(plan, scores, cut.n_clusters),
+    ]
+    if cut.splits_tie:
+        parts.append("it splits tied merges, so other clusters are as good")
+    if n_reassigned:
+        parts.append(f"{n_reassigned:,} row{'s' * (n_reassigned != 1)} reassigned")
+    return " · ".join(parts)
+
+
+def _why(plan: Plan, scores: Floats, k: int) -> str:
+    if plan.n_clusters is not None or plan.distance_threshold is not None:
+        return "you chose the cut"
+    if plan.k_rule != "contrast":
+        return f"the {plan.k_rule} rule chose k"
+    if k == 1:
+        return "no cluster structure: every split cuts many votes"
+    return f"k = {k}, as one more split would cost {scores[k - 1]:.1f}× as much"
