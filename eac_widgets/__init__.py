@@ -19,28 +19,36 @@ from eac_widgets.estimator import EAC
 if TYPE_CHECKING:
     from eac_widgets import plots, widgets
     from eac_widgets.analysis.convergence import settling
+    from eac_widgets.analysis.diagnosis import diagnose
     from eac_widgets.analysis.k_evidence import evidence_for_k
     from eac_widgets.analysis.profiles import profile_clusters
+    from eac_widgets.analysis.repeats import classic_methods, compare
     from eac_widgets.analysis.stable_k import stability
+    from eac_widgets.analysis.sweeps import sweep
     from eac_widgets.data.export import label_table, save_figure, save_matrix, save_table
     from eac_widgets.data.files.reading import read_table
     from eac_widgets.data.guessing import guess_columns
     from eac_widgets.data.preparing import prepare
+    from eac_widgets.widgets.comparison import Comparison
     from eac_widgets.widgets.explorer import Explorer
     from eac_widgets.widgets.hierarchy.explorer import HierarchyExplorer
 
 __all__ = [
     "EAC",
+    "Comparison",
     "Explorer",
     "HierarchyExplorer",
     "Result",
     "TiedCutWarning",
     "agglomerative_coefficient",
     "agnes",
+    "classic_methods",
+    "compare",
     "confusion",
     "consensus",
     "cophenetic_correlation",
     "cut",
+    "diagnose",
     "diana",
     "divisive_coefficient",
     "evidence_for_k",
@@ -56,12 +64,18 @@ __all__ = [
     "save_table",
     "settling",
     "stability",
+    "sweep",
     "widgets",
 ]
 
 # Loaded on first use, so that a script that only clusters imports no plotting or widget library.
 _LAZY_PACKAGES = ("plots", "widgets")
 _LAZY_NAMES = {
+    "Comparison": "widgets.comparison",
+    "classic_methods": "analysis.repeats",
+    "compare": "analysis.repeats",
+    "diagnose": "analysis.diagnosis",
+    "sweep": "analysis.sweeps",
     "HierarchyExplorer": "widgets.hierarchy.explorer",
     "evidence_for_k": "analysis.k_evidence",
     "settling": "analysis.convergence",

@@ -1,7 +1,9 @@
 """Plain matplotlib functions. Each draws on ``ax``, or on a new figure, and returns the axes."""
 
 from eac_widgets.plots.agreement import confusion
+from eac_widgets.plots.blame import disputed_points, unstable_points, wrong_merge
 from eac_widgets.plots.cdf import consensus_cdf
+from eac_widgets.plots.experiments import comparison, repeat_grid, sweep_curves
 from eac_widgets.plots.flow import assignment_flow
 from eac_widgets.plots.grid import partition_grid
 from eac_widgets.plots.growth import settling
@@ -12,21 +14,32 @@ from eac_widgets.plots.profile import profiles
 from eac_widgets.plots.scatter import clusters
 from eac_widgets.plots.tree import dendrogram
 from eac_widgets.plots.trust import cluster_confidence
+from eac_widgets.plots.votes import bridging, class_votes, cut_scores, merge_links
 
 __all__ = [
     "assignment_flow",
+    "bridging",
+    "class_votes",
     "cluster_confidence",
     "clusters",
     "coassociation",
+    "comparison",
     "confusion",
     "consensus_cdf",
+    "cut_scores",
     "delta_area",
     "dendrogram",
+    "disputed_points",
     "evidence_for_k",
     "k_opinion",
     "lifetimes",
+    "merge_links",
     "pac",
     "partition_grid",
     "profiles",
+    "repeat_grid",
     "settling",
+    "sweep_curves",
+    "unstable_points",
+    "wrong_merge",
 ]

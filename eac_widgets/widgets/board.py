@@ -11,6 +11,7 @@ from PIL import Image
 
 from eac_widgets.plots.style import new_figure
 from eac_widgets.widgets.canvas import Canvas
+from eac_widgets.widgets.closing import close_widgets
 
 _USUAL_WIDTH = 888
 """Of a notebook's output on a 1366-pixel screen. It serves until the browser reports."""
@@ -32,27 +33,44 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
         corners: dict[str, Any] | None = None,
         height: float = 1.0,
     ) -> None:
+        super().__init__()
+        self.add_class("eac-board")
         self.canvases = {canvas.name: canvas for canvas in canvases}
-        self._mosaic = np.array([row.split() for row in mosaic])
-        n_rows, n_columns = self._mosaic.shape
-        self._cell = _USUAL_WIDTH / n_columns, 440 * height / n_rows
-        for name, canvas in self.canvases.items():
-            rows, columns = np.nonzero(self._mosaic == name)
-            spans = float(np.ptp(columns) + 1), float(np.ptp(rows) + 1)
-            canvas.size = spans[0] * self._cell[0], spans[1] * self._cell[1], 1.0
-        cells = [*self.canvases.items(), *(extras or {}).items(), *(corners or {}).items()]
-        for name, widget in cells:
+        self._parts = [*self.canvases.items(), *(extras or {}).items(), *(corners or {}).items()]
+        for name, widget in self._parts:
             widget.layout.grid_area = name
         for corner in (corners or {}).values():
             corner.add_class("eac-corner")
-        row_height = f"var(--eac-height) * {height / n_rows}"
-        layout = {  # Whole pixels, or the browser blurs the pictures.
-            "grid_template_areas": " ".join(f'"{row}"' for row in mosaic),
-            "grid_template_columns": f"repeat({n_columns}, round(down, 100% / {n_columns}, 1px))",
-            "grid_template_rows": f"repeat({n_rows}, round({row_height}, 1px))",
-        }
-        super().__init__([widget for _, widget in cells], layout=layout)
-        self.add_class("eac-board")
+        self._height = height
+        self.arrange(mosaic)
+        for name, canvas in self.canvases.items():
+            if name in self._mosaic:
+                canvas.size = (*self._box(name)[2:], 1.0)
+
+    def arrange(self, mosaic: Sequence[str]) -> None:
+        """Show the parts that ``mosaic`` names, and take the others off the page."""
+        self._mosaic = np.array([row.split() for row in mosaic])
+        n_rows, n_columns = self._mosaic.shape
+        self._cell = _USUAL_WIDTH / n_columns, 440 * self._height / n_rows
+        row_height = f"var(--eac-height) * {self._height / n_rows}"
+        with self.layout.hold_sync():  # Whole pixels, or the browser blurs the pictures.
+            self.layout.grid_template_areas = " ".join(f'"{row}"' for row in mosaic)
+            self.layout.grid_template_rows = f"repeat({n_rows}, round({row_height}, 1px))"
+            self.layout.grid_template_columns = (
+                f"repeat({n_columns}, round(down, 100% / {n_columns}, 1px))"
+            )
+        self.children = [widget for name, widget in self._parts if name in self._mosaic]
+
+    def close(self) -> None:
+        for _, widget in getattr(self, "_parts", ()):
+            close_widgets(widget)
+        super().close()
+
+    def _box(self, name: str) -> tuple[float, ...]:
+        """A part's left, top, width and height on the usual screen."""
+        places = np.argwhere(self._mosaic == name)[:, ::-1]
+        box = np.array([places.min(axis=0), np.ptp(places, axis=0) + 1]) * self._cell
+        return tuple(box.ravel().tolist())
 
     def figure(self) -> Figure:
         """The canvases as they are now, drawn again as a matplotlib figure."""
@@ -69,10 +87,10 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
         n_rows, n_columns = self._mosaic.shape
         sheet = Image.new("RGB", (round(width * n_columns), round(height * n_rows)), "white")
         for name, canvas in self.canvases.items():
-            if canvas.frame is not None:
-                rows, columns = np.nonzero(self._mosaic == name)
+            if canvas.frame is not None and name in self._mosaic:
+                left, top, *room = map(round, self._box(name))
                 image = canvas.frame.pixels.copy()
-                image.thumbnail((width * (np.ptp(columns) + 1), height * (np.ptp(rows) + 1)))
-                sheet.paste(image, (round(width * columns.min()), round(height * rows.min())))
+                image.thumbnail((room[0], room[1]))
+                sheet.paste(image, (left, top))
         sheet.save(png := io.BytesIO(), "png", compress_level=3)
         return png.getvalue()

@@ -6,7 +6,8 @@ from typing import Any
 
 import ipywidgets
 
-from eac_widgets.widgets.dashboard import Dashboard, close_widgets
+from eac_widgets.widgets.closing import close_widgets
+from eac_widgets.widgets.dashboard import Dashboard
 
 
 def _same(value: Any) -> Any:

@@ -17,6 +17,7 @@ from eac_widgets.core.threads import Progress
 from eac_widgets.widgets import compiling
 from eac_widgets.widgets.board import Board
 from eac_widgets.widgets.canvas import Canvas, Pointer
+from eac_widgets.widgets.closing import close_widgets
 from eac_widgets.widgets.status import Status
 from eac_widgets.widgets.worker import Update, Worker
 
@@ -188,18 +189,6 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.status.summary}>"
-
-
-def close_widgets(widget: Any) -> None:
-    """Close a widget with its children, layout and style, which ipywidgets would keep for ever."""
-    parts = (
-        getattr(widget, "children", ()),
-        [getattr(widget, name, None) for name in ("layout", "style")],
-    )
-    for part in (*parts[0], *parts[1]):
-        if isinstance(part, ipywidgets.Widget):
-            close_widgets(part)
-    widget.close()
 
 
 def _explain(error: Exception) -> str:

@@ -14,9 +14,7 @@ from eac_widgets.analysis.embedding import embed
 from eac_widgets.core.arrays import Ints
 from eac_widgets.core.checks import check_choice, check_integer
 from eac_widgets.core.ensemble import INITS
-from eac_widgets.core.lifetime import K_RULES
-from eac_widgets.core.linkage import LINKAGES
-from eac_widgets.core.options import RECIPES, Options
+from eac_widgets.core.options import K_RULES, LINKAGES, RECIPES, Options
 from eac_widgets.core.result import Result
 from eac_widgets.core.stages import Stages
 from eac_widgets.core.threads import Progress
@@ -24,8 +22,9 @@ from eac_widgets.plots.projection import Projection
 from eac_widgets.plots.style import cluster_styles, plural
 from eac_widgets.widgets import controls
 from eac_widgets.widgets.aligned import aligned
+from eac_widgets.widgets.closing import close_widgets
 from eac_widgets.widgets.code import script
-from eac_widgets.widgets.dashboard import Settings, close_widgets, highlight, setting, together
+from eac_widgets.widgets.dashboard import Settings, highlight, setting, together
 from eac_widgets.widgets.data_dashboard import Whole
 from eac_widgets.widgets.exports import Exports
 from eac_widgets.widgets.method_controls import MethodControls
@@ -250,18 +249,7 @@ def _embedded(result: Result) -> Projection:
 
 
 def _summary(scene: Scene) -> str:
-    result, plan = scene.result, scene.result.plan
-    low, high = plan.ensemble.k_range
-    parts = [
-        f"{plural(result.partitions.shape[1], 'partition')} with k from {low} to {high}",
-        f"{plan.linkage} linkage",
-    ]
-    if plan.n_clusters is None and plan.distance_threshold is None:
-        parts.append(f"the {plan.k_rule} rule chose k")
-    else:
-        parts.append("you chose the cut")
-    if result.cut.splits_tie:
-        parts.append("it splits tied merges, so other clusters are as good")
+    result = scene.result
     count = len(scene.settings.selection)
     selected = f"{plural(count, 'row')} selected" if count else ""
-    return " · ".join(filter(None, [selected, scene.data.summary, result.note, *parts]))
+    return " · ".join(filter(None, [selected, scene.data.summary, result.note, result.explanation]))

@@ -100,7 +100,7 @@ class Gestures:
 
     def dendrogram(self, pointer: Pointer) -> None:
         result = self._scene.result
-        log = result.plan.k_rule == "log-lifetime"
+        log = result.plan.log_heights
         if pointer.kind == "level":
             self._choose_k(result.tree.clusters_at(height_at(pointer.y, log)))
         elif pointer.kind == "click":

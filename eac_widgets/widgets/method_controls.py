@@ -9,9 +9,7 @@ from sklearn.cluster import AgglomerativeClustering, BisectingKMeans
 from sklearn.mixture import GaussianMixture
 
 from eac_widgets.core.ensemble import INITS
-from eac_widgets.core.lifetime import K_RULES
-from eac_widgets.core.linkage import LINKAGES
-from eac_widgets.core.options import RECIPES
+from eac_widgets.core.options import K_RULES, LINKAGES, RECIPES
 from eac_widgets.widgets import controls
 from eac_widgets.widgets.player import Player
 from eac_widgets.widgets.scenarios import SCENARIOS

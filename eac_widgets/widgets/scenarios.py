@@ -9,7 +9,7 @@ SCENARIOS: dict[str, dict[str, Any]] = {
     "average link repaired": _CIRCLES
     | {"linkage": "average", "n_clusters": 2, "k_range": (40, 60)},
     "noise breaks single link": _CIRCLES
-    | {"linkage": "single", "n_clusters": 2, "k_range": (24, 47), "factor": 0.5, "noise": 0.09},
+    | {"linkage": "single", "n_clusters": 2, "k_range": (24, 47), "factor": 0.5, "noise": 0.08},
     "no structure": {
         "dataset": "uniform",
         "recipe": "classic",

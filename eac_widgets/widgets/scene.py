@@ -1,6 +1,6 @@
 """The one state that all of the explorer's views read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from eac_widgets.core.arrays import Ints
@@ -25,6 +25,9 @@ class Scene:
     @property
     def has_classes(self) -> bool:
         return self.data.truth is not None and bool(self.data.truth.max() >= 0)
+
+    def leaf_points(self) -> Projection:
+        return replace(self.points, xy=self.of_leaves(self.points.xy))
 
     def of_leaves(self, per_row: Any) -> Any:
         """The entries of an array with one for each row that belong to the tree's leaves."""

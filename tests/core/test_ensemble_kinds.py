@@ -155,8 +155,7 @@ def test_base_estimators_report_progress_and_stop():
     assert seen == [i / 40 for i in range(6)]
 
 
-def test_a_dask_cluster_gives_the_local_result():
-    distributed = pytest.importorskip("distributed")
+def test_a_dask_cluster_gives_the_local_result(dask_client):
 
     class Slicer(ClusterMixin, BaseEstimator):
         """Cuts a random direction into slices, and notes where it ran."""
@@ -177,12 +176,7 @@ def test_a_dask_cluster_gives_the_local_result():
 
     settings = {"base_estimator": [Slicer(), KMeans(n_init=1)], "subsample": 0.9}
     local = fit(X, **settings)
-    place = {"host": "127.0.0.1", "dashboard_address": None}
-    with (
-        distributed.LocalCluster(n_workers=1, threads_per_worker=2, **place) as cluster,
-        distributed.Client(cluster),
-        joblib.parallel_config(backend="dask"),
-    ):
+    with joblib.parallel_config(backend="dask"):
         remote = fit(X, **settings)
     np.testing.assert_array_equal(remote.partitions_, local.partitions_)
     here, there = (one.result_.ensemble.placers[0].model.process_ for one in (local, remote))

@@ -23,7 +23,8 @@ from eac_widgets.plots.step_tree import branch_styles
 from eac_widgets.plots.style import plural, two_places
 from eac_widgets.widgets import controls
 from eac_widgets.widgets.board import Board
-from eac_widgets.widgets.dashboard import Settings, close_widgets, setting, together
+from eac_widgets.widgets.closing import close_widgets
+from eac_widgets.widgets.dashboard import Settings, setting, together
 from eac_widgets.widgets.data_dashboard import DataDashboard, Whole
 from eac_widgets.widgets.hierarchy.code import HierarchyWriter
 from eac_widgets.widgets.hierarchy.method import HierarchyControls

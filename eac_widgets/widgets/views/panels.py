@@ -1,7 +1,6 @@
 """The five linked panels: partitions, co-association, clusters, dendrogram and lifetimes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -82,7 +81,7 @@ class PanelsView(View):
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
         settings, result, canvases = scene.settings, scene.result, self.board.canvases
         plan, tree = result.plan, result.tree
-        leaves = self.memo("leaves", (scene.points, tree.n_leaves), lambda: _leaf_points(scene))
+        leaves = self.memo("leaves", (scene.points, tree.n_leaves), scene.leaf_points)
         rows = settings.selection
         if len(rows) and rows[-1] >= len(scene.points):
             raise ValueError(f"The selection has row {rows[-1]}, of {len(scene.points)} rows.")
@@ -105,7 +104,7 @@ class PanelsView(View):
                 chosen,
                 ylabel="Ward's distance" if ward else "1 − co-association",
                 ceiling=None if ward else 1.0,
-                log=plan.k_rule == "log-lifetime",
+                log=plan.log_heights,
             ),
             canvases["clusters"].paint(
                 scene.points, selection=rows, **self._colouring(scene, pair)
@@ -148,10 +147,6 @@ class PanelsView(View):
         if scene.settings.colour_by == "class" and scene.has_classes:
             return drawn | {"labels": scene.data.truth, "styles": None, "title": "The true classes"}
         return drawn
-
-
-def _leaf_points(scene: Scene) -> Any:
-    return replace(scene.points, xy=scene.of_leaves(scene.points.xy))
 
 
 def _pair(scene: Scene) -> tuple[str, tuple[int, ...]]:

@@ -1,0 +1,252 @@
+"""``diagnose``: why a clustering went wrong, in sentences computed from its own ensemble."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from eac_widgets.analysis import faults
+from eac_widgets.analysis.doubts import N_SEEDS, Doubts, find_doubts
+from eac_widgets.analysis.repairs import RIGHT, Trial, Workshop
+from eac_widgets.analysis.reruns import Reruns
+from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.core.options import Options
+from eac_widgets.core.result import Result
+from eac_widgets.core.scores import ari, encode_classes
+from eac_widgets.core.threads import Progress, no_progress
+
+_CUT = {"n_clusters", "distance_threshold", "k_rule"}
+_MOST_CLASSES = 200
+
+
+@dataclass(frozen=True)
+class Finding:
+    cause: str
+    """One of "cut", "outliers", "chaining", "bridging", "overlap", "linkage" or "seed"."""
+    text: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    """For ``set_params``. Empty if nothing that was tried helps."""
+    score: float | None = None
+    """The ARI that the settings reached."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evidence:
+    """What the true classes show about the ensemble and the tree. Arrays count leaves."""
+
+    truth: Ints
+    class_names: tuple[str, ...]
+    score: float
+    bridging: faults.Bridging
+    within: Floats
+    across: Floats
+    cut_scores: Floats  # The ARI at k = 1, 2, …
+    wrong_merge: faults.WrongMerge | None
+    chain: Ints
+    strays: Ints  # The leaves of the clusters that went to outliers.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Diagnosis:
+    """``evidence`` is there when there were true labels, and ``doubts`` when there were none."""
+
+    result: Result
+    summary: str
+    findings: list[Finding]
+    evidence: Evidence | None = None
+    doubts: Doubts | None = None
+
+    def __repr__(self) -> str:
+        return "\n\n".join([self.summary, *(finding.text for finding in self.findings)])
+
+
+def diagnose(
+    model: Any, y: Any = None, *, options: Options | None = None, progress: Progress = no_progress
+) -> Diagnosis:
+    """Explain a fitted ``EAC`` or a consensus against the true labels ``y``, and try repairs.
+
+    The findings come main cause first, and a right result (ARI ≥ 0.95) has none. Without ``y``
+    they say where single and average linkage disagree and which points change with the seed.
+    ``options`` is needed only for a bare ``Result`` that was fitted on data.
+    """
+    reruns = Reruns(model, options)
+    result = reruns.result
+    codes, names = (None, ()) if y is None else encode_classes(y, len(result.labels))
+    if codes is None or codes[result.leaf_rows].max() < 0:
+        return _without_classes(reruns, progress)
+    if len(names) > _MOST_CLASSES:
+        raise ValueError(
+            f"y has {len(names):,} classes; a diagnosis takes at most {_MOST_CLASSES}."
+        )
+    evidence = _gather(result, codes[result.leaf_rows], names)
+    if evidence.score >= RIGHT:
+        return Diagnosis(result, f"The result is right: ARI {evidence.score:.2f}.", [], evidence)
+    workshop = Workshop(reruns, evidence.truth, int(evidence.cut_scores.argmax()) + 1, progress)
+    summary = f"ARI {evidence.score:z.2f}. {len(workshop.trials)} other settings were tried."
+    findings = list(_explain(result, evidence, workshop))
+    return Diagnosis(result, f"{summary} {reruns.note}".strip(), findings, evidence)
+
+
+def _gather(result: Result, truth: Ints, names: tuple[str, ...]) -> Evidence:
+    labels, none = result.cut.labels, np.empty(0, np.intp)
+    score, n_classes = ari(truth, labels), len(names)
+    most = max(12, 2 * n_classes + min(int((truth < 0).sum()), 100), min(result.n_clusters, 100))
+    scores = faults.cut_scores(result.tree, truth, most)
+    wrong = (
+        None
+        if max(score, scores[:n_classes].max()) >= RIGHT
+        else faults.first_wrong_merge(result, truth)
+    )
+    chain = none
+    if wrong and result.plan.linkage == "single" and scores.max() < RIGHT:
+        chain = faults.chain(result.evidence, wrong.made, truth, wrong.classes)
+    wasted = faults.wasted_clusters(labels, truth)
+    # Small clusters are to blame only if classes had to share a cluster for them.
+    blamed = score < RIGHT and result.n_clusters - len(wasted) in range(1, n_classes)
+    strays = np.flatnonzero(np.isin(labels, wasted)) if blamed else none
+    bridging, votes = (
+        faults.bridging(result.partitions, truth),
+        faults.votes_by_class(result.evidence, truth),
+    )
+    return Evidence(truth, names, score, bridging, *votes, scores, wrong, chain, strays)
+
+
+def _explain(result: Result, evidence: Evidence, workshop: Workshop) -> Iterator[Finding]:
+    """The causes that the evidence supports, main one first, each with its own best repair."""
+    best, tried = workshop.best(), len(workshop.trials)
+    good_enough = min(RIGHT, best.worst - 0.05) if best else np.inf
+
+    def repair(allowed: Any) -> Trial | None:
+        trial = workshop.best(allowed)
+        return trial if trial and trial.worst >= good_enough else None
+
+    recut = repair(lambda settings: settings.keys() <= _CUT)
+    low, high = result.plan.ensemble.k_range
+    finer = None
+    if evidence.bridging.count and not recut:
+        finer = repair(
+            lambda settings: (
+                "linkage" not in settings and sum(settings.get("k_range") or ()) > low + high
+            )
+        )
+    tree_is_right = evidence.cut_scores.max() >= RIGHT
+    causes = []
+    if len(evidence.strays):
+        causes.append(("outliers", _outliers(result, evidence), best))
+    if len(evidence.chain) and not recut:
+        # Strays come off first from any chained tree, so then they are a symptom.
+        where = len(causes) if (evidence.truth[evidence.strays] < 0).any() else 0
+        causes.insert(where, ("chaining", _chaining(evidence), best))
+    if recut or tree_is_right:
+        causes.append(("cut", _wrong_cut(result, evidence), recut or best))
+    elif finer:
+        causes.append(("bridging", _bridging(result, evidence), finer))
+    if not causes:
+        causes.append(("linkage" if best else "overlap", _mixing(result, evidence), best))
+    for cause, text, trial in causes:
+        if trial is None:
+            yield Finding(cause, f"{text} Nothing that was tried helps, of {tried} other settings.")
+        else:
+            yield Finding(cause, f"{text} {_outcome(trial)}", trial.settings, trial.score)
+
+
+def _outcome(trial: Trial) -> str:
+    changes = [f"{name}={value!r}" for name, value in trial.settings.items() if value is not None]
+    return (
+        f"With {', '.join(changes) or 'the cut left to the rule'} the ARI is {trial.score:.2f}, "
+        f"and no less than {trial.worst:.2f} on two other seeds."
+    )
+
+
+def _outliers(result: Result, evidence: Evidence) -> str:
+    taken = len(np.unique(result.cut.labels[evidence.strays]))
+    return (
+        f"Outliers took {taken} of the {result.n_clusters} clusters: {len(evidence.strays)} of the "
+        "points stand farther from the rest than the classes do from each other, so the cut "
+        "splits them off and leaves classes together."
+    )
+
+
+def _chaining(evidence: Evidence) -> str:
+    merge = evidence.wrong_merge
+    assert merge is not None
+    a, b = (evidence.class_names[code] for code in merge.classes)
+    strays = int((evidence.truth[evidence.chain] < 0).sum())
+    through = f" ({strays} of them outliers)" if strays else ""
+    return (
+        f"A chain of {len(evidence.chain)} points{through} joins class {a} to class {b}. Single "
+        f"linkage needs only one link, and the chain's weakest is {merge.made.strongest:.2f}, "
+        f"against {merge.right.strongest:.2f} to more of class {a}. The two groups' mean "
+        f"co-association is only {merge.made.mean:.2f}."
+    )
+
+
+def _bridging(result: Result, evidence: Evidence) -> str:
+    bridging = evidence.bridging
+    clean = bridging.ks[bridging.mixed == 0]
+    until = f"; none with k below {clean.min()} is free of one" if len(clean) else ""
+    text = (
+        f"{bridging.count} of the {len(bridging.ks)} partitions hold a cluster that bridges two "
+        f"classes{until}."
+    )
+    return text if len(evidence.chain) else f"{text} {_wrong_merge(result, evidence)}".strip()
+
+
+def _wrong_merge(result: Result, evidence: Evidence) -> str:
+    if (merge := evidence.wrong_merge) is None:
+        return ""
+    a, b = (evidence.class_names[code] for code in merge.classes)
+    return (
+        f"With {merge.n_left} clusters left, {result.plan.linkage} linkage joins "
+        f"{len(merge.made.a)} points mainly of class {a} to {len(merge.made.b)} of class {b} (mean "
+        f"co-association {merge.made.mean:#.2g}) and not to more of their own "
+        f"({merge.right.mean:#.2g}). A merge is never undone."
+    )
+
+
+def _wrong_cut(result: Result, evidence: Evidence) -> str:
+    k, score = int(evidence.cut_scores.argmax()) + 1, evidence.cut_scores.max()
+    by_rule = result.plan.n_clusters is None and result.plan.distance_threshold is None
+    chooser = f"the k rule {result.plan.k_rule!r} chose" if by_rule else "it is cut at"
+    verdict = (
+        "The tree is right, and only k is wrong" if score >= RIGHT else "The tree has a better cut"
+    )
+    return f"{verdict}: k = {k} gives ARI {score:.2f}, but {chooser} k = {result.n_clusters}."
+
+
+def _mixing(result: Result, evidence: Evidence) -> str:
+    within, across = (
+        votes.mean() if len(votes) else 0 for votes in (evidence.within, evidence.across)
+    )
+    return (
+        f"Pairs have a mean co-association of {within:.2f} within a class and {across:.2f} across "
+        f"classes, and even the purest partition puts {evidence.bridging.mixed.min():.0%} of the "
+        f"points in a cluster of another class. {_wrong_merge(result, evidence)}"
+    ).strip()
+
+
+def _without_classes(reruns: Reruns, progress: Progress) -> Diagnosis:
+    doubts = find_doubts(reruns, progress)
+    n, disputed, moving = (
+        len(doubts.leaves),
+        int(doubts.disputed.sum()),
+        int((doubts.moves > 0).sum()),
+    )
+    draws = "other seeds" if reruns.has_data else "resamples of the partitions"
+    findings, agreed = [], []
+    if disputed:
+        text = (
+            f"Cut into {doubts.n_clusters} clusters, single and average linkage disagree on "
+            f"{disputed:,} of {n:,} points."
+        )
+        findings.append(Finding("linkage", text))
+    else:
+        agreed.append(f"Single and average linkage agree at k = {doubts.n_clusters}.")
+    if moving:
+        text = f"{moving:,} of {n:,} points change cluster with at least one of {N_SEEDS} {draws}."
+        findings.append(Finding("seed", text))
+    else:
+        agreed.append(f"No point changes cluster with {N_SEEDS} {draws}.")
+    summary = " ".join(["There are no true labels to score against.", *agreed, reruns.note])
+    return Diagnosis(reruns.result, summary.strip(), findings, doubts=doubts)

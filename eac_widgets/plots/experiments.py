@@ -1,0 +1,110 @@
+"""The pictures of ``compare`` and ``sweep``."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from eac_widgets.analysis.repeats import GRID, Repeats
+from eac_widgets.analysis.sweeps import Sweep
+from eac_widgets.core.arrays import Ints
+from eac_widgets.plots.grid import TilesPanel
+from eac_widgets.plots.projection import Projection, project
+from eac_widgets.plots.style import (
+    INK,
+    MARKERS,
+    MUTED,
+    add_legend,
+    axes_or_new,
+    cluster_styles,
+    colour_of,
+    new_figure,
+    shorten,
+    style_axes,
+    two_places,
+)
+
+
+def grid_arguments(repeats: Repeats, method: str, view: Projection) -> tuple[Any, ...]:
+    """What a ``TilesPanel`` takes to show one method's results."""
+    labels, title = repeats.labels(method), shorten(str(method), 24)
+    records = [run.record for run in repeats.runs if run.record["method"] == method]
+    if records:
+        scores, times = ([record[name] for record in records] for name in ("ari", "seconds"))
+        spread = np.std(scores, ddof=min(1, len(scores) - 1))
+        score = f"ARI {two_places(np.mean(scores))} ± {spread:.2f}, " * bool(np.isfinite(spread))
+        title += f": {score}{1000 * np.median(times):,.0f} ms a fit"
+    return view, _matched(labels), GRID, title
+
+
+def _matched(labels: Ints) -> Ints:
+    """Styles in place of labels, so that equal results look equal."""
+    styled, first = labels.copy(), None
+    for column in styled.T:
+        clustered, shifted = column >= 0, np.maximum(column, 0)
+        styles = cluster_styles(shifted, first)
+        first = first or (shifted, styles)
+        column[clustered] = styles[column[clustered]]
+    return styled
+
+
+def repeat_grid(repeats: Repeats, method: str, *, ax: Axes | None = None) -> Axes:
+    """One method's first 50 results, in a grid of 10 × 5."""
+    panel = TilesPanel(axes_or_new(ax, 640, 350))
+    panel.update(*grid_arguments(repeats, method, project(repeats.X)))
+    return panel.ax
+
+
+def comparison(repeats: Repeats) -> Figure:
+    """The grids of all methods."""
+    methods = list(repeats.table["method"].unique())
+    n_rows = -(-len(methods) // 2)
+    figure = new_figure(930, 250 * max(1, n_rows))
+    for i, method in enumerate(methods):
+        repeat_grid(repeats, method, ax=figure.add_subplot(n_rows, 2, i + 1))
+    return figure
+
+
+def sweep_curves(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
+    """Each method's mean ARI, with a band from the 10th to the 90th percentile of the repeats."""
+    if len(sweep.varied) != 1:
+        raise ValueError(
+            f"The curves need one varied setting; this sweep has {list(sweep.varied)}."
+        )
+    ((name, values),), ax = sweep.varied.items(), axes_or_new(ax, 680, 340)
+    values = [tuple(value) if isinstance(value, list) else value for value in values]
+    style_axes(ax, "Where each method breaks", name.replace("_", " "), "ARI, mean and 10–90% band")
+    numeric = all(isinstance(value, Real) for value in values)
+    place = {value: value if numeric else i for i, value in enumerate(values)}
+    if not numeric:
+        ax.set_xticks(range(len(values)), [shorten(str(v), 14) for v in values], parse_math=False)
+    elif min(values) > 0 and max(values) >= 30 * min(values):
+        place = {value: np.log(value) for value in values}
+        ax.set_xticks(list(place.values()), [f"{value:g}" for value in values])
+
+    scores: dict[str, dict[float, list[float]]] = {}
+    for record in (run.record for run in sweep.runs):
+        scores.setdefault(record["method"], {}).setdefault(place[record[name]], []).append(
+            record["ari"]
+        )
+    breaks, lines, names = sweep.breaks if scores else {}, [], []
+    for i, (method, at) in enumerate(scores.items()):
+        x = sorted(at)
+        look: dict[str, Any] = {"marker": MARKERS[i % len(MARKERS)], "ms": max(3, 7 - i)}
+        lines += ax.plot(x, [np.mean(at[v]) for v in x], color=colour_of(i), **look)
+        band = np.array([np.percentile(at[v], [10, 90]) for v in x])
+        ax.fill_between(x, band[:, 0], band[:, 1], color=colour_of(i), alpha=0.18, lw=0)
+        names.append(shorten(str(method)))
+    if breaks:
+        points = [(place[at], np.mean(scores[method][place[at]])) for method, at in breaks.items()]
+        lines += ax.plot(*np.transpose(points), "o", color=INK, mfc="none", ms=13)
+        names.append("breaks")
+    if turns := {at for at, _, _ in (sweep.turnovers if scores else [])}:
+        lines.append([ax.axvline(place[at], color=MUTED, ls=":", lw=1) for at in turns][0])  # noqa: RUF015
+        names.append("ranking turns")
+    ax.set_ylim(min(-0.06, ax.get_ylim()[0]), 1.06)
+    if lines:
+        add_legend(ax, lines, names, loc="upper left", bbox_to_anchor=(1, 1), labelspacing=0.7)
+    return ax

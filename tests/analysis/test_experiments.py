@@ -1,0 +1,108 @@
+import joblib
+import numpy as np
+import pytest
+from sklearn.cluster import DBSCAN, KMeans
+from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import eac_widgets as ew
+from eac_widgets.analysis.k_map import KMap
+from eac_widgets.core.options import Options
+
+X, Y = ew.make_dataset("moons", 150, noise=0.1)
+METHODS = {
+    "scaled": make_pipeline(StandardScaler(), KMeans(5, n_init=1)),
+    "mixture": GaussianMixture(2),
+    "density": DBSCAN(eps=0.2),
+    "EAC": ew.EAC(2, n_partitions=20),
+}
+
+
+def test_the_classic_experiment():
+    repeats = ew.compare()
+    assert repeats.summary["mean_ari"].tolist() == pytest.approx([0, 1, 0, 1], abs=0.02)
+    assert repeats.labels("EAC-AL").shape == (600, 50)
+    assert len(ew.plots.comparison(repeats).axes) == 4
+
+
+def test_each_row_can_be_run_again_from_its_seed():
+    table = ew.compare(METHODS, X, Y, n_repeats=4).table.query("method == 'scaled'")
+    assert table["seed"].nunique() == table["ari"].nunique() == 4
+    for row in table.itertuples():
+        model = make_pipeline(StandardScaler(), KMeans(5, n_init=1, random_state=row.seed))
+        assert row.ari == pytest.approx(adjusted_rand_score(Y, model.fit_predict(X)))
+
+
+def test_an_interrupt_keeps_what_is_finished():
+    class Interrupted(KMeans):
+        fits = 0
+
+        def fit_predict(self, X):
+            Interrupted.fits += 1
+            if Interrupted.fits > 3:
+                raise KeyboardInterrupt
+            return super().fit_predict(X)
+
+    with pytest.warns(UserWarning, match="3 of 50"):
+        repeats = ew.compare({"k-means": Interrupted(2)}, X, Y)
+    assert (len(repeats.table), repeats.complete) == (3, False)
+
+
+def test_noise_turns_the_ranking_over():
+    fine = {"recipe": "classic", "k_range": (24, 47)}
+    methods = {name: ew.EAC(2, linkage=name, **fine) for name in ("single", "average")}
+    found = ew.sweep(methods, "circles", factor=0.5, noise=[0, 0.09, 0.2], n_repeats=4)
+    assert found.summary.loc[0].tolist() == [1, 1]
+    assert found.breaks == {"single": 0.09, "average": 0.2}
+    curves = ew.plots.sweep_curves(found).lines
+    assert np.allclose(curves[1].get_ydata(), found.summary["average"])
+
+
+def test_a_setting_of_the_method_is_swept_on_your_own_data():
+    found = ew.sweep(METHODS, (X, Y), n_clusters=[1, 2], eps=0.05, n_repeats=2).summary
+    assert found.loc[1, "scaled"] == found.loc[1, "EAC"] == 0 < found.loc[2, "scaled"]
+    assert found["density"].max() < 0.1
+    ranges = ew.sweep({"EAC": METHODS["EAC"]}, "moons", k_range=[(2, 3), (20, 30)], n_repeats=1)
+    assert ranges.table["k_range"].tolist() == [(2, 3), (20, 30)]
+
+
+def test_turnovers_need_a_clear_lead_on_both_sides():
+    methods = {"k-means": KMeans(2, n_init=1), "single": ew.classic_methods()["single linkage"]}
+    found = ew.sweep(methods, "moons", noise=[0, 0.02, 0.25], n_repeats=2)
+    assert found.turnovers == [(0.25, "k-means", "single")]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [({"nois": [0]}, "'nois' is neither"), ({"noise": 0.1}, "list of values")],
+)
+def test_a_sweep_of_nothing_is_refused(settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        ew.sweep(METHODS, "moons", **settings)
+
+
+def test_a_dask_cluster_gives_the_local_results(dask_client):
+    def tables():
+        compared = ew.compare(METHODS, X, Y, n_repeats=3)
+        swept = ew.sweep(METHODS, "moons", n_samples=80, noise=[0, 0.1], n_repeats=2)
+        return [found.table.drop(columns="seconds") for found in (compared, swept)]
+
+    local = tables()
+    before = dask_client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+    with joblib.parallel_config(backend="dask"):
+        remote = tables()
+    assert dask_client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > before
+    assert all(a.equals(b) for a, b in zip(local, remote, strict=True))
+
+
+def test_a_cell_of_the_k_map_is_a_whole_fit():
+    k_map = KMap(X, Y, Options(2, recipe="classic", n_partitions=30, random_state=0))
+    list(k_map.fill())
+    k_range = k_map.ks[2], k_map.ks[5]
+    model = ew.EAC(
+        2, recipe="classic", n_partitions=30, k_range=k_range, linkage="average", random_state=0
+    )
+    assert k_map.scores[1, 2, 5] == pytest.approx(adjusted_rand_score(Y, model.fit_predict(X)))
+    assert np.isnan(k_map.scores[:, 5, 2]).all()

@@ -1,0 +1,32 @@
+import pytest
+from sklearn.cluster import KMeans
+
+import eac_widgets as ew
+
+
+def test_the_table_is_that_of_compare():
+    shown = ew.Comparison(n_repeats=3).table
+    assert shown.drop(columns="seconds").equals(
+        ew.compare(n_repeats=3).table.drop(columns="seconds")
+    )
+
+
+def test_a_sweep_is_that_of_sweep():
+    methods = {"k-means": KMeans(2, n_init=1)}
+    shown = ew.Comparison("moons", methods=methods, vary="noise", values=[0, 0.2], sweep_repeats=2)
+    expected = ew.sweep(methods, "moons", noise=[0, 0.2], n_repeats=2)
+    assert shown.result.summary.equals(expected.summary)
+    assert len(shown.figure().axes) == 1
+
+
+def test_stopping_keeps_what_is_finished():
+    dashboard = ew.Comparison(n_repeats=5000)
+    dashboard._wait_until_current()
+    dashboard.stop()
+    assert 0 < len(dashboard.table) < 20_000
+    assert not dashboard.result.complete
+
+
+def test_a_sweep_needs_true_labels():
+    with pytest.raises(ValueError, match="true labels"):
+        ew.Comparison(ew.make_dataset("moons")[0], vary="n_partitions").wait()

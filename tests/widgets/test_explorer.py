@@ -1,0 +1,193 @@
+import base64
+import gc
+import io
+import threading
+import weakref
+
+import ipywidgets
+import numpy as np
+import pytest
+from ipywidgets.widgets.widget import _instances
+from PIL import Image
+from sklearn.metrics import adjusted_rand_score
+from traitlets import TraitError
+
+import eac_widgets as ew
+from eac_widgets.data.datasets import DATASETS
+from eac_widgets.widgets.scenarios import SCENARIOS
+from eac_widgets.widgets.views import VIEWS
+
+
+def images(ex):
+    return {name: canvas.image for name, canvas in ex.wait().board.canvases.items()}
+
+
+def walk(widget):
+    yield widget
+    inside = [*getattr(widget, "children", ()), *filter(None, [getattr(widget, "content", None)])]
+    for child in inside:
+        yield from walk(child)
+
+
+def control(ex, label):
+    return next(
+        w for w in walk(ex) if getattr(w, "description", "") == label and w.layout.display != "none"
+    )
+
+
+def test_the_result_is_the_estimators():
+    ex = ew.Explorer()
+    assert np.array_equal(
+        ex.result.labels, ew.EAC(random_state=0).fit_predict(ew.make_dataset("circles")[0])
+    )
+    ex.dataset, ex.noise, ex.n_partitions, ex.data_seed, ex.linkage = "iris", 0.05, 70, 1, "ward"
+    X, _ = ew.make_dataset("iris", noise=0.05, random_state=1)
+    model = ew.EAC(n_partitions=70, linkage="ward", random_state=0).fit(X)
+    assert np.array_equal(ex.result.linkage_matrix, model.linkage_matrix_)
+    exec(ex.to_code(), names := {})
+    assert np.array_equal(names["labels"], ex.result.labels)
+
+
+@pytest.mark.parametrize(
+    ("label", "name", "first", "second"),
+    [
+        ("Dataset", "dataset", "iris", "moons"),
+        ("Noise", "noise", 0.04, 0.9),
+        ("Ensemble size", "n_partitions", 40, 600),
+        ("Linkage", "linkage", "average", None),
+        ("Points", "n_samples", 90, 120),
+        ("Inner radius", "factor", 0.5, 0.6),
+        ("k range", "k_range", (4, 9), (100, 200)),
+        ("Clusters", "n_clusters", 3, 55),
+        ("Ensemble seed", "random_state", 3, 1234),
+    ],
+)
+def test_controls_and_attributes_follow_each_other(label, name, first, second):
+    ex = ew.Explorer(recipe="classic").wait()
+    control(ex, label).value = first
+    assert getattr(ex, name) == first
+    setattr(ex, name, second)
+    assert control(ex.wait(), label).value == getattr(ex, name) == second
+
+
+def test_every_control_has_a_tooltip():
+    kinds = ipywidgets.Button | ipywidgets.ValueWidget
+    found = [w for w in walk(ew.Explorer()) if isinstance(w, kinds)]
+    assert len(found) > 25
+    assert [w for w in found if not (w.tooltip or getattr(w, "tooltips", None))] == []
+
+
+def test_a_new_cut_or_linkage_reuses_the_earlier_stages():
+    ex = ew.Explorer(recipe="classic")
+    first, before = ex.result, images(ex)
+    assert ex.set(n_clusters=5).result.tree is first.tree
+    assert [name for name, image in images(ex).items() if image == before[name]] == ["partitions"]
+    assert ex.set(linkage="average").result.evidence is first.evidence
+    assert ex.set(distance_threshold=0.5).n_clusters is None
+
+
+def test_cached_backdrops_leave_no_trace():
+    ex = ew.Explorer(recipe="classic", n_clusters=1)
+    before = images(ex)
+    for settings in [
+        {"dataset": "wine"},
+        {"focus": 3},
+        {"linkage": "ward"},
+        {"linkage": None, "k_rule": "log-lifetime"},
+    ]:
+        ex.set(**settings).wait()
+    assert images(ex.set(dataset="circles", k_rule=None)) == before
+
+
+def test_an_error_is_shown_over_the_last_good_picture():
+    ex = ew.Explorer("iris")
+    before = images(ex)
+    ex.k_range = (2, 500)
+    with pytest.raises(ValueError, match="k_range"):
+        _ = ex.result
+    assert "from 2 to 150" in ex.status.error
+    assert ex.status.stale
+    assert {name: canvas.image for name, canvas in ex.board.canvases.items()} == before
+    ex.set(k_range=None).wait()
+    assert (ex.status.error, ex.status.stale) == ("", 0)
+
+
+def test_an_error_in_a_callback_is_shown():
+    ex = ew.Explorer().wait()
+    ex.guarded(lambda: 1 / 0)()
+    assert ex.status.error == "ZeroDivisionError: division by zero"
+
+
+def test_bad_settings_are_refused_at_once():
+    ex = ew.Explorer()
+    with pytest.raises(TraitError, match="linkage"):
+        ex.linkage = "median"
+    with pytest.raises(ValueError, match="dataset must be one of"):
+        ex.dataset = "rings"
+    with pytest.raises(TypeError, match="no setting 'nois'"):
+        ew.Explorer(nois=0.1)
+
+
+def test_a_step_is_the_smaller_ensemble():
+    ex = ew.Explorer(recipe="classic")
+    whole = ex.result.partitions
+    assert np.array_equal(ex.set(step=7).result.partitions, whole[:, :7])
+
+
+@pytest.mark.parametrize(("name", "expected"), list(zip(SCENARIOS, [1, 0, 1, 0, 1], strict=True)))
+def test_a_scenario_makes_its_point_from_any_state(name, expected):
+    ex = ew.Explorer("wine", noise=0.2, linkage="ward", n_clusters=9, subsample=0.5, step=3)
+    ex.scenario = name
+    assert adjusted_rand_score(ex.result.labels, ex.shown.data.truth) == pytest.approx(
+        expected, abs=0.02
+    )
+    assert ex.scenario == name
+    assert ex.set(noise=0.013).scenario is None
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_every_dataset_is_drawn(name):
+    assert all(images(ew.Explorer(name, n_partitions=10, outliers=0.02)).values())
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("kind", ["two rows", "equal rows", "one feature", "partitions"])
+def test_every_view_copes_with_odd_data(view, kind):
+    values = np.random.default_rng(0).integers(3, size=(30, 4))
+    arguments = {
+        "two rows": {"data": np.eye(2), "true_labels": ["a", "b"]},
+        "equal rows": {"data": np.ones((9, 3))},
+        "one feature": {"data": np.arange(30.0)[:, None] ** 2, "true_labels": values[:, 0]},
+        "partitions": {"partitions": values, "true_labels": values[:, 0]},
+    }
+    ex = ew.Explorer(**arguments[kind], n_partitions=4, view=view).wait()
+    assert (ex.status.error, ex.status.stale) == ("", 0)
+
+
+@pytest.mark.parametrize("synchronous", [False, True])
+def test_a_saved_notebook_gets_a_picture(synchronous):
+    ex = ew.Explorer(synchronous=synchronous)
+    bundle = ex._repr_mimebundle_()
+    picture = np.asarray(Image.open(io.BytesIO(base64.b64decode(bundle["image/png"]))))
+    assert "application/vnd.jupyter.widget-view+json" in bundle
+    assert 0.03 < (picture.min(axis=2) < 200).mean() < 0.5
+    assert len(ex.figure().axes) == 5
+
+
+@pytest.mark.parametrize("kind", ["Explorer", "HierarchyExplorer", "Comparison"])
+def test_closing_frees_every_widget(kind):
+    before = set(_instances)
+    dashboard = getattr(ew, kind)(n_samples=40).wait()
+    if kind == "Explorer":
+        dashboard.panel("dendrogram")
+        for view in VIEWS:
+            dashboard.set(view=view, n_partitions=5).wait()
+    dashboard.close()
+    assert set(_instances) <= before
+    for thread in threading.enumerate():
+        if getattr(getattr(thread, "_target", None), "__self__", None) is dashboard._worker:
+            thread.join(10)
+    gone = weakref.ref(dashboard)
+    del dashboard
+    gc.collect()
+    assert gone() is None
