@@ -6,13 +6,9 @@ step's median is above the cut's.
 """
 
 import sys
-import tempfile
 
-import numpy as np
-from playwright.sync_api import sync_playwright
-
+from benchmarks.latency import key_presses, notebooks, spread
 from benchmarks.timing import print_table
-from tests.browser.lab import jupyter_server, launch_chromium
 
 PRESSES = 25
 DATA = "'moons', noise=0.06, data_seed=11"
@@ -26,48 +22,28 @@ STEPS = {
     "later splits, DIANA": {"step": 2000},
     "12 points with the table, DIANA": {"n_samples": 12, "step": 1},
 }
-# Resolves in the first animation frame after the pictures that go with the key press have arrived.
-TIME_A_PRESS = """(canvas, key) => new Promise(resolve => {
-    const root = canvas.closest(".eac-dashboard"), start = performance.now();
-    let painted = 0, quiet = 0;
-    const observer = new MutationObserver(() => requestAnimationFrame(() => {
-        painted = performance.now();
-        clearTimeout(quiet);
-        quiet = setTimeout(() => (observer.disconnect(), resolve(painted - start)), 120);
-    }));
-    observer.observe(root, {subtree: true, attributeFilter: ["data-frame"]});
-    canvas.dispatchEvent(new KeyboardEvent("keydown", {key}));
-})"""
 
 
 def latencies(dashboard, panel, key, presses=PRESSES):
-    canvas = dashboard.settle().canvas(panel)
-    return [canvas.evaluate(TIME_A_PRESS, key) for _ in range(presses)]
+    return spread(key_presses(dashboard.settle().canvas(panel), key, presses))
 
 
-def measure(server, browser):
+def measure(open_notebook):
     def show(widget):
-        tab = server.open(browser, f"import eac_widgets as ew\nex = {widget}; ex").run()
+        tab = open_notebook(f"import eac_widgets as ew\nex = {widget}; ex").run()
         return tab, tab.dashboard()
 
-    tab, dashboard = show(CUT)
-    times = {"a moved cut in Explorer": latencies(dashboard, "dendrogram", "ArrowDown")}
-    tab.page.close()
+    figures = {"a moved cut in Explorer": latencies(show(CUT)[1], "dendrogram", "ArrowDown")}
     tab, dashboard = show(f"ew.HierarchyExplorer({DATA})")
     for name, settings in STEPS.items():
         left = tab.python(f"ex.set(**{settings}).wait()", "len(ex.result.steps) - ex.step")
-        times[name] = latencies(dashboard, "step", "ArrowRight", min(PRESSES, left))
-    return times
+        figures[name] = latencies(dashboard, "step", "ArrowRight", min(PRESSES, left))
+    return figures
 
 
 def main():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        sync_playwright() as playwright,
-        jupyter_server(folder) as server,
-    ):
-        times = measure(server, launch_chromium(playwright))
-    figures = {name: np.percentile(values, [50, 95]) for name, values in times.items()}
+    with notebooks() as open_notebook:
+        figures = measure(open_notebook)
     cut = next(iter(figures.values()))[0]
     rows = [[name, f"{a:.0f}", f"{b:.0f}", f"{a / cut:.2f}"] for name, (a, b) in figures.items()]
     print_table(["600 points", "median, ms", "95th percentile, ms", "median ÷ the cut's"], rows)

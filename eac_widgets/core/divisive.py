@@ -105,7 +105,7 @@ def _split_all(source: Source, by_nearest: bool, links: Ints, scores: Floats, st
                 _copy_distances(source, reader, members)
             if parent >= 0:
                 diameter = min(diameter, _diameter(source, reader, known, members))
-            if parent < 0 or len(members) * diameter < surveyed_at / _MOST_SHRINKAGE:
+            if parent < 0 or 0 < len(members) * diameter < surveyed_at / _MOST_SHRINKAGE:
                 diameter = min(diameter, _survey(source, reader, known, members, status))
                 surveyed_at = len(members) * diameter
 
