@@ -1,0 +1,111 @@
+"""The ``eac-widgets`` command: the course in JupyterLab, or the dashboards as an app."""
+
+import argparse
+import sys
+import tempfile
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+_APP_CELL = "from eac_widgets.widgets.app import App\nApp()"
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = _parser()
+    own, passed_on = _parse(parser, sys.argv[1:] if arguments is None else arguments)
+    if own.folder == "app":
+        _serve_app(own.ip, passed_on)
+        return
+    folder = Path(own.folder).expanduser().resolve()
+    try:
+        copied, kept = copy_notebooks(folder)
+    except OSError as error:
+        parser.error(f"cannot copy the notebooks to {folder}: {error.strerror}.")
+    print(f"Notebooks in {folder}: {copied} copied, {kept} already there and kept.", flush=True)
+    _open_lab(folder, own.ip, passed_on)
+
+
+def notebook_folder() -> Path:
+    """A wheel holds the notebooks inside the package, and a checkout beside it."""
+    inside = _PACKAGE / "notebooks"
+    return inside if inside.is_dir() else _PACKAGE.parent / "notebooks"
+
+
+def copy_notebooks(folder: Path) -> tuple[int, int]:
+    """Copy the notebooks that ``folder`` lacks. Returns how many were copied and how many kept."""
+    folder.mkdir(parents=True, exist_ok=True)
+    notebooks, copied = sorted(notebook_folder().glob("*.ipynb")), 0
+    for notebook in notebooks:
+        # The bytes alone, so that a copy from a read-only package can be edited.
+        with suppress(FileExistsError), (folder / notebook.name).open("xb") as copy:
+            copy.write(notebook.read_bytes())
+            copied += 1
+    return copied, len(notebooks) - copied
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "eac-widgets",
+        usage="%(prog)s [FOLDER | app] [options]",
+        description="Copy the course to FOLDER, keeping any notebook that is already there, and "
+        "open it in JupyterLab. `eac-widgets app` serves the dashboards without code instead.",
+        epilog="Other options, such as --port 8899, go to JupyterLab or Voilà.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "folder", nargs="?", default="eac-lessons", metavar="FOLDER", help="default: %(default)s"
+    )
+    parser.add_argument(
+        *("--ip", "--ServerApp.ip", "--Voila.ip"),
+        default="127.0.0.1",
+        help="the address to listen on; default: %(default)s, this computer only",
+    )
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    return parser
+
+
+def _parse(
+    parser: argparse.ArgumentParser, arguments: list[str]
+) -> tuple[argparse.Namespace, list[str]]:
+    joined: list[str] = []
+    for argument in arguments:
+        # In "--port 8899", argparse would take the value of an unknown option for the folder.
+        before = joined[-1] if joined else ""
+        wants_value = before.startswith("--") and "=" not in before and before != "--no-browser"
+        if wants_value and not argument.startswith("-"):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    own, passed_on = parser.parse_known_args(joined)
+    return own, passed_on + ["--no-browser"] * own.no_browser
+
+
+def _open_lab(folder: Path, ip: str, options: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    place = [f"--ServerApp.root_dir={folder}", "--LabApp.default_url=/lab/tree/explorer.ipynb"]
+    LabApp.launch_instance([*place, f"--ip={ip}", "--allow-root", *options])
+
+
+def _serve_app(ip: str, options: list[str]) -> None:
+    if find_spec("voila") is None:
+        sys.exit(
+            "eac-widgets app needs Voilà, which the extra `app` installs. To add it:\n"
+            f"    {sys.executable} -m pip install voila"
+        )
+    import nbformat.v4
+    from voila.app import Voila
+
+    page = nbformat.v4.new_notebook(
+        cells=[nbformat.v4.new_code_cell(_APP_CELL)],
+        metadata={
+            "title": "Evidence Accumulation Clustering",
+            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+        },
+    )
+    # Voilà serves files from beside the notebook, so that folder holds nothing else.
+    with tempfile.TemporaryDirectory(prefix="eac-widgets-") as folder:
+        path = Path(folder, "app.ipynb")
+        nbformat.write(page, path)
+        Voila.launch_instance([str(path), f"--Voila.ip={ip}", *options])
