@@ -10,14 +10,19 @@ import numpy as np
 
 from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.jit import kernel
+from eac_widgets.core.links import softened
 from eac_widgets.core.tree import Tree
 
-LEAST_COST = 0.002
+LEAST_COST = 0.001
 """Below this a split is free, so that a wide gap does not outrank a narrow, clear one."""
-DOUBTFUL_ROWS = 0.5
+DOUBTFUL_ROWS = 0.1
 """Each cluster is charged the links of this many rows, as a small one can be parted by chance."""
-PLAIN_COST = 0.03
+SOFT_LEAST_COST, SOFT_DOUBTFUL_ROWS = 0.002, 0.5
+"""The same on √C, where weak links weigh more."""
+PLAIN_COST = 0.033
 """What k = 1 is measured against. Halving an even spread of points costs 2 to 10 times this."""
+AMPLE_ROWS = 500
+"""With fewer rows chance makes wider gaps, and k = 1 is favoured by the root of the shortfall."""
 SOLID_COST = 0.4
 """The cost of splitting a cluster too small to have a split, about that of a round blob."""
 
@@ -26,15 +31,32 @@ def contrasts(tree: Tree, splits: Ints, links: Matrix) -> Floats:
     """(n,) the contrast of k = 1, 2, …, where k clusters undo the first k − 1 of ``splits``.
 
     It is the cost of the cheapest next split over the normalised cut so far, per split made.
+    C shows the narrow gaps between many clusters, and √C is not fooled by the chance gaps along
+    a thin one, so the result is the geometric mean of the two.
     """
     n, splits = tree.n_leaves, splits[: 3 * isqrt(tree.n_leaves)]
+    _, sharp = _ratios(tree, splits, links, LEAST_COST, DOUBTFUL_ROWS)
+    first, soft = _ratios(tree, splits, softened(links), SOFT_LEAST_COST, SOFT_DOUBTFUL_ROWS)
+    scores = np.zeros(n)
+    scores[0] = first / PLAIN_COST * max(1, AMPLE_ROWS / n) ** 0.5
+    scores[1 : len(splits) + 1] = np.sqrt(sharp * soft)
+    return scores
+
+
+def _ratios(
+    tree: Tree, splits: Ints, links: Matrix, least_cost: float, doubtful_rows: float
+) -> tuple[float, Floats]:
+    """The cost of the first split, and the contrast of k = 2, 3, … on these links."""
     sides = tree.children[splits]
     flows, leaks, volumes = _measure(tree, sides, links)
     costs = np.append(flows * (1 / volumes).sum(axis=1), SOLID_COST)
 
     # Side s of split j is a cluster from k = j + 2 until the first split inside it is made.
     starts, sizes, count = tree.starts[sides].ravel(), tree.sizes[sides].ravel(), len(splits)
-    offsets, born = tree.starts[n + splits] - starts[:, None], np.arange(count).repeat(2)
+    offsets, born = (
+        tree.starts[tree.n_leaves + splits] - starts[:, None],
+        np.arange(count).repeat(2),
+    )
     inside = (offsets >= 0) & (offsets < sizes[:, None]) & (np.arange(count) > born[:, None])
     next_split = np.column_stack([inside, np.full(2 * count, True)]).argmax(axis=1)
     made = np.arange(1, count + 1)
@@ -42,10 +64,8 @@ def contrasts(tree: Tree, splits: Ints, links: Matrix) -> Floats:
 
     cheapest = np.where(alive, costs[next_split], np.inf).min(axis=1, initial=np.inf)
     so_far = alive @ (leaks / volumes).ravel() / made
-    doubt = LEAST_COST + DOUBTFUL_ROWS * (alive @ (1 / sizes)) / (made + 1)
-    scores = np.zeros(n)
-    scores[0], scores[made] = costs[0] / PLAIN_COST, cheapest / (so_far + doubt)
-    return scores
+    doubt = least_cost + doubtful_rows * (alive @ (1 / sizes)) / (made + 1)
+    return float(costs[0]), cheapest / (so_far + doubt)
 
 
 def _measure(tree: Tree, sides: Ints, links: Matrix) -> tuple[Floats, Floats, Floats]:

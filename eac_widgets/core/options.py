@@ -7,15 +7,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from eac_widgets.core import lifetime, linkage
 from eac_widgets.core.base_estimators import bases_of
 from eac_widgets.core.checks import MAX_PARTITIONS, check_choice, check_integer, check_number
 from eac_widgets.core.ensemble import INITS, EnsemblePlan
+from eac_widgets.core.lifetime import K_RULES as HEIGHT_RULES
+from eac_widgets.core.linkage import LINKAGES as PLAIN_LINKAGES
 from eac_widgets.core.weighting import WEIGHTINGS
 
 RECIPES = ("auto", "classic")
-LINKAGES = ("robust", *linkage.LINKAGES)
-K_RULES = ("contrast", *lifetime.K_RULES)
+LINKAGES = ("robust", *PLAIN_LINKAGES)
+K_RULES = ("contrast", *HEIGHT_RULES)
 _ONLY_RULE = {
     "ward": ("gap", "needs heights that end at 1, and those of linkage='ward' have no ceiling"),
     "robust": ("contrast", "counts every branch, and linkage='robust' passes over the small ones"),
@@ -71,7 +72,7 @@ def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
     why = f"as n_samples={n}" if exact else "the number of representative rows"
     check_choice("recipe", options.recipe, RECIPES)
     given = {name: value for name, value in vars(options).items() if value is not None}
-    chosen = _recipe(options, n) | given
+    chosen = (_auto(options, n, d, why) if options.recipe == "auto" else _classic(n)) | given
 
     check_choice("init", chosen["init"], INITS)
     check_choice("linkage", chosen["linkage"], LINKAGES)
@@ -141,27 +142,36 @@ def check_n_jobs(n_jobs: Any) -> int | None:
     return None if n_jobs is None else int(n_jobs)
 
 
-def _recipe(options: Options, n: int) -> dict[str, Any]:
-    root = isqrt(n)
-    classic = {
+def _classic(n: int) -> dict[str, Any]:
+    return {
         "n_partitions": 200,
-        "k_range": (min(2, n), min(max(2, 2 * root - 1), n)),
+        "k_range": (min(2, n), min(max(2, 2 * isqrt(n) - 1), n)),
         "init": "k-means++",
         "max_iter": 300,
         "linkage": "single",
         "k_rule": "gap",
     }
-    if options.recipe == "classic":
-        return classic
+
+
+def _auto(options: Options, n: int, d: int, why: str) -> dict[str, Any]:
+    # As with the bins of a histogram, one feature supports fewer clusters than two or more.
+    root = n ** (1 / 3) if d == 1 else n**0.5
     # Clusters of under four rows on average say nothing, unless there are hardly any rows.
-    high = min(isqrt(9 * n), max(n // 4, min(n // 2, 4), 1))
-    suited = {"lifetime": "single", "gap": "single", "log-lifetime": "average"}
-    return classic | {
-        "k_range": (max(1, min(root, 2 * high // 3)), high),
+    high = min(int(3 * root), max(n // 4, min(n // 2, 4), 1))
+    linkage, k_rule = "robust", "contrast"
+    if options.k_range is not None and check_k_range(options.k_range, n, why)[0] <= max(
+        2, root / 4
+    ):
+        linkage, k_rule = "average", "lifetime"  # Coarse votes link everything: no contrast.
+    elif options.k_rule in HEIGHT_RULES:
+        linkage = "average" if options.k_rule == "log-lifetime" else "single"
+    return {
+        "n_partitions": 200,
+        "k_range": (max(1, min(int(root), 2 * high // 3)), high),
         "init": "random",  # Unlike k-means++, it makes clusters small where points are dense.
         "max_iter": 10,
-        "linkage": suited.get(str(options.k_rule), "robust"),
-        "k_rule": "contrast",
+        "linkage": linkage,
+        "k_rule": k_rule,
     }
 
 

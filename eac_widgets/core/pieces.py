@@ -51,7 +51,7 @@ def _reach(distances: Floats) -> Floats:
     That is the end of a cluster too small to fill the list. Earlier than the least size of a
     cluster, such a jump is chance.
     """
-    first = max(4, least_size(len(distances)) - 1)
+    first = max(min(4, len(distances) // 3), least_size(len(distances)) - 1, 1)
     jumps = distances[:, first:] > 2 * distances[:, first - 1 : -1]
     reach: Floats = np.where(jumps, distances[:, first:], np.inf).min(axis=1, initial=np.inf)
     return reach

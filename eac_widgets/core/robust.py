@@ -16,6 +16,7 @@ from eac_widgets.core.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets.core.borders import STRAY
 from eac_widgets.core.jit import kernel
 from eac_widgets.core.linkage import linkage_matrix
+from eac_widgets.core.links import softened
 from eac_widgets.core.neighbours import placed
 from eac_widgets.core.tree import ROUNDING, Tree
 
@@ -114,7 +115,7 @@ def graft(tree: Tree, n_clusters: int, found: int, links: Matrix, points: Matrix
     splits = _splits_for(tree, n_clusters, found)
     if splits is None:
         return Grafted(tree, np.full(tree.n_leaves, False))
-    branches = branch_labels(tree, splits[: n_clusters - 1])
+    branches, links = branch_labels(tree, splits[: n_clusters - 1]), softened(links)
     labels = borders.adopt_strays(branches, links, points)
     if 1 < n_clusters <= borders.MOST_CLUSTERS:
         labels = borders.flatten(borders.settle(labels, links), links, points)

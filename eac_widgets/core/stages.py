@@ -13,7 +13,7 @@ from eac_widgets.core.ensemble import Ensemble, build_ensemble
 from eac_widgets.core.leaves import Leaves, leaves_of
 from eac_widgets.core.lifetime import lifetimes, longest_lived
 from eac_widgets.core.linkage import link
-from eac_widgets.core.links import link_by_volume, links_of, softened
+from eac_widgets.core.links import link_by_volume, links_of
 from eac_widgets.core.options import Options, Plan, check_n_jobs, make_plan
 from eac_widgets.core.result import Result
 from eac_widgets.core.robust import clusters_above, graft, least_size, order_islands, splits_of
@@ -87,9 +87,6 @@ def accumulate(
             "links", evidence, lambda: links_of(evidence.source, evidence.scale, n_jobs, progress)
         )
 
-    def soft_links() -> Matrix:
-        return memo("soft links", evidence, lambda: softened(links()))
-
     def build_tree() -> Tree:
         if robust:
             return order_islands(Tree(link_by_volume(links(), progress)), leaves.points)
@@ -99,7 +96,7 @@ def accumulate(
         if plan.k_rule != "contrast":
             return lifetimes(tree, plan.k_rule)
         splits = splits_of(tree, least_size(tree.n_leaves) if robust else 1)
-        return contrasts(tree, splits, soft_links())
+        return contrasts(tree, splits, links())
 
     progress("Building the tree", 0.0)
     robust = plan.linkage == "robust"
@@ -110,7 +107,7 @@ def accumulate(
     if robust:
         k = k if height is None else clusters_above(tree, height)
         tree, moved = memo(
-            "grafted", (tree, k), lambda: graft(tree, k, found, soft_links(), leaves.points)
+            "grafted", (tree, k), lambda: graft(tree, k, found, links(), leaves.points)
         )
     cut = cut_tree(tree, k, height, None if plan.linkage == "ward" else 1)
     return Result(plan, leaves, ensemble, tree, lives, cut, moved, evidence)
