@@ -11,14 +11,15 @@ from sklearn.metrics import silhouette_score
 from eac_widgets.analysis.reruns import Reruns
 from eac_widgets.analysis.sampling import sample_rows, step_of
 from eac_widgets.analysis.stable_k import MAX_KS, Stability, stability
-from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.checks import check_integer
-from eac_widgets.core.lifetime import longest_lived
+from eac_widgets.core.lifetime import lifetimes, longest_lived
 from eac_widgets.core.options import Options, check_k_range
 from eac_widgets.core.products import Products, product_frame
 from eac_widgets.core.result import Result
 from eac_widgets.core.scores import ari
 from eac_widgets.core.threads import Progress, no_progress
+from eac_widgets.core.tiles import MANY_FEATURES
 
 FEWEST_ROWS = 4
 _SILHOUETTE_ROWS = 2000
@@ -28,7 +29,7 @@ _SILHOUETTE_ROWS = 2000
 class EvidenceForK:
     table: pd.DataFrame
     """A row for each k: ``k``, ``lifetime``, ``pac``, ``reference_pac``, ``silhouette`` and
-    ``agreement``. NaN marks what cannot be had."""
+    ``agreement``, and ``contrast`` under that k rule. NaN marks what cannot be had."""
     choices: dict[str, int | None]
     """The k that each of ``lifetime``, ``pac``, ``silhouette`` and ``agreement`` favours. None
     where several tie, or where PAC finds no clusters."""
@@ -78,10 +79,14 @@ def evidence_for_k(
         cuts.append([run.cut.labels for run in runs])
     sample = sample_rows(n, _SILHOUETTE_ROWS)
     distances = _distances(reruns, reruns.leaves[sample])
+    by_contrast = result.plan.k_rule == "contrast"
+    # The robust linkage's heights crowd near 1, where only a log scale parts them.
+    k_rule = {"robust": "log-lifetime", "ward": "gap"}.get(result.plan.linkage, "lifetime")
+    lives = lifetimes(result.tree, k_rule) if by_contrast else result.lifetimes
     table = pd.DataFrame(
         {
             "k": ks,
-            "lifetime": result.lifetimes[low - 1 : high],
+            "lifetime": lives[low - 1 : high],
             "pac": np.nan,
             "reference_pac": np.nan,
             "silhouette": [_silhouette(distances, labels[sample]) for labels in cuts[0]],
@@ -92,12 +97,13 @@ def evidence_for_k(
         }
     )
 
+    if by_contrast:
+        table["contrast"] = result.lifetimes[low - 1 : high]
+
     note = reruns.note
     if reruns.has_data and not monti:
         n_jobs, seed = reruns.options.n_jobs, result.plan.ensemble.seed
-        monti = stability(
-            result.leaves.points, (low, high), n_jobs=n_jobs, random_state=seed, progress=progress
-        )
+        monti = quick_stability(result.leaves.points, (low, high), seed, n_jobs, progress)
     if monti:
         table[["pac", "reference_pac"]] = (
             monti.table.set_index("k").reindex(ks)[["pac", "reference_pac"]].to_numpy()
@@ -108,12 +114,20 @@ def evidence_for_k(
             f"The silhouette is on 1 − C, and seeds resample the partitions.{lack} {note}".strip()
         )
     choices = {
-        "lifetime": longest_lived(result.lifetimes),
+        "lifetime": longest_lived(lives),
         "pac": monti.k if monti else None,
         "silhouette": _best(ks, table["silhouette"]),
         "agreement": _best(ks, table["agreement"]),
     }
     return EvidenceForK(table, choices, result.n_clusters, monti, note)
+
+
+def quick_stability(
+    X: Matrix, k_range: tuple[int, int], seed: int, n_jobs: int | None, progress: Progress
+) -> Stability:
+    """``stability`` on a sample that takes seconds. Many features make each row dearer."""
+    rows = max(1000 if X.shape[1] < MANY_FEATURES else 600, 2 * k_range[1])
+    return stability(X, k_range, max_rows=rows, n_jobs=n_jobs, random_state=seed, progress=progress)
 
 
 def usual_k_range(result: Result) -> tuple[int, int]:

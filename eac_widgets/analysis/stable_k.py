@@ -153,10 +153,10 @@ def _judge(ks: Ints, found: Consensus, references: list[Consensus], n: int) -> p
     usual, threshold = _usual_and_lowest(pacs + floor)
     usual_within, lowest_within = _usual_and_lowest(withins + _TINY)
     steadier = np.log(usual / (found.pac + floor))
-    # Any long cloud halves stably, so even a PAC of 0 may be usual. Then tightness decides.
-    tighter = (
-        (found.pac < _STABLE) & (steadier > -_TINY) & (found.within + 2 * _TINY < lowest_within)
-    )
+    # Any long cloud halves stably, so even a PAC of 0 may be no lower than the references'.
+    stable = (found.pac + floor < threshold) | ((found.pac < _STABLE) & (steadier > -_TINY))
+    # A square, say, quarters stably. Only clusters also leave less variance inside.
+    tight = found.within + 2 * _TINY < lowest_within
     distinct = np.append(True, gains != 0)  # Past the number of distinct rows, nothing changes.
     return pd.DataFrame(
         {
@@ -169,7 +169,7 @@ def _judge(ks: Ints, found: Consensus, references: list[Consensus], n: int) -> p
             "within": found.within,
             "reference_within": usual_within,
             "score": steadier + np.log(usual_within / (found.within + _TINY)),
-            "significant": ((found.pac + floor + _TINY < threshold) | tighter) & distinct,
+            "significant": stable & tight & distinct,
         }
     )
 
@@ -196,8 +196,8 @@ def _verdict(table: pd.DataFrame, k: int | None) -> str:
         return "No verdict: PAC needs reference data to be judged against."
     if k is None:
         return (
-            f"No cluster structure: no k from {low} to {high} is clearly more stable than on "
-            "data without clusters."
+            f"No cluster structure: no k from {low} to {high} is both more stable and tighter "
+            "than on data without clusters."
         )
     row = table.set_index("k").loc[k]
     edge = " That is the end of the range, so try a wider one." if k == high > low else ""

@@ -59,6 +59,7 @@ def test_two_far_blobs_are_two_although_any_long_cloud_halves_stably(seed):
         np.random.default_rng(0).standard_normal((100, 2)),
         np.random.default_rng(1).standard_normal((100, 2)) * [5, 1],
         np.random.default_rng(2).random((100, 3)),
+        ew.make_dataset("uniform", 600)[0],
         np.ones((30, 2)),
     ],
 )

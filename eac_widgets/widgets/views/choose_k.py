@@ -4,8 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from eac_widgets.analysis.k_evidence import FEWEST_ROWS, EvidenceForK, evidence_for_k, usual_k_range
-from eac_widgets.analysis.stable_k import stability
+from eac_widgets.analysis.k_evidence import (
+    FEWEST_ROWS,
+    EvidenceForK,
+    evidence_for_k,
+    quick_stability,
+    usual_k_range,
+)
 from eac_widgets.core.threads import Progress
 from eac_widgets.plots.cdf import consensus_cdf
 from eac_widgets.plots.flow import assignment_flow
@@ -70,14 +75,12 @@ class ChooseKView(View):
     def _evidence(self, scene: Scene, progress: Progress) -> EvidenceForK:
         """The same object while only the cut moves."""
         data, options, result = scene.data, scene.options, scene.result
-        k_range, seed, monti = usual_k_range(result), options.random_state, None
+        k_range, seed, monti = usual_k_range(result), result.plan.ensemble.seed, None
         if data.X is not None:
             monti = self.memo(
                 "monti",
                 (data, k_range, seed),
-                lambda: stability(
-                    data.X, k_range, n_jobs=options.n_jobs, random_state=seed, progress=progress
-                ),
+                lambda: quick_stability(data.X, k_range, seed, options.n_jobs, progress),
             )
         return self.memo(
             "evidence",
