@@ -46,9 +46,14 @@ def time_eac(make, n, give_k):
 def time_lumbermark(n):
     from lumbermark import Lumbermark
 
-    (X, y), model = moons(n), Lumbermark(n_clusters=2)
-    elapsed = at_best_threads(lambda: median_seconds(lambda _: model.fit(X), 1))
-    return elapsed, adjusted_rand_score(y, model.labels_)
+    (X, y), models = moons(n), []
+
+    def fit(_):
+        models[:] = [Lumbermark(n_clusters=2)]  # A fitted one would reuse its spanning tree.
+        models[0].fit(X)
+
+    elapsed = at_best_threads(lambda: median_seconds(fit, 1))
+    return elapsed, adjusted_rand_score(y, models[0].labels_)
 
 
 def sizes():

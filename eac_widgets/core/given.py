@@ -75,7 +75,10 @@ class GivenStages:
         leaves, labels = memo("leaves", None, lambda: self._leaves(n_jobs, progress))
         ks = np.maximum(labels[:count].max(axis=1) + 1, 1)
         linkage = options.linkage or ("single" if options.recipe == "classic" else "average")
-        k_rule = "gap" if options.recipe == "classic" or linkage == "ward" else "lifetime"
+        # Unlike "gap", it can answer one cluster. Ward and the robust linkage have their own rules.
+        k_rule = (
+            None if options.recipe == "classic" or linkage in ("ward", "robust") else "lifetime"
+        )
         settled = Options(
             n_clusters=options.n_clusters,
             distance_threshold=options.distance_threshold,

@@ -14,7 +14,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import eac_widgets as ew
 from eac_widgets.core.given import GivenStages
-from eac_widgets.core.options import Options
+from eac_widgets.core.options import LINKAGES, Options
 
 NAN = np.nan
 tables = arrays(int, st.tuples(st.integers(2, 14), st.integers(1, 6)), elements=st.integers(-2, 3))
@@ -75,6 +75,15 @@ def test_a_whole_weight_repeats_a_partition(weighting):
     np.testing.assert_allclose(weighed.coassociation, repeated.coassociation, atol=1e-12)
     restored = pickle.loads(pickle.dumps(weighed))
     np.testing.assert_array_equal(restored.coassociation, weighed.coassociation)
+
+
+@pytest.mark.parametrize("method", LINKAGES)
+def test_every_linkage_finds_what_most_partitions_say(method):
+    truth, random = np.arange(90) // 30, np.random.default_rng(0)
+    partitions = np.where(
+        random.random((90, 25)) < 0.1, random.integers(0, 3, (90, 25)), truth[:, None]
+    )
+    np.testing.assert_array_equal(ew.consensus(partitions, linkage=method).labels, truth)
 
 
 def test_noise_is_not_a_cluster():
