@@ -178,7 +178,7 @@ def _chaining(evidence: Evidence) -> str:
         f"A chain of {len(evidence.chain)} points{through} joins class {a} to class {b}. Single "
         f"linkage needs only one link, and the chain's weakest is {merge.made.strongest:.2f}, "
         f"against {merge.right.strongest:.2f} to more of class {a}. The two groups' mean "
-        f"co-association is only {merge.made.mean:.2f}."
+        f"co-association is only {merge.made.mean:#.2g}."
     )
 
 

@@ -66,6 +66,7 @@ class Workshop:
         safety = np.mean([t.score for t in alike[max(0, at - 1) : at + 2]])
         shortfall = 0 if trial.worst >= RIGHT else 1 + round((RIGHT - trial.worst) / 0.02)
         changes = sum(value is not None for value in settings.values())
+        changes += 2 * ("recipe" in settings)  # It changes everything, and so explains nothing.
         return shortfall, miss > 0, changes, round(1 - trial.worst, 2), -round(float(safety), 1)
 
     def _confirm(self, trial: Trial) -> Trial:

@@ -13,10 +13,12 @@ from sklearn.base import clone
 from tqdm.auto import tqdm
 
 from eac_widgets.core.arrays import Ints
+from eac_widgets.core.base_estimators import thread_pools
 from eac_widgets.core.scores import ari, encode_classes, nmi
 from eac_widgets.estimator import EAC
 
 MAX_REPEATS = 10_000
+_CELLS_FOR_THREADS = 100_000  # On less, scikit-learn's threads mostly wait for each other.
 COLUMNS = ["method", "repeat", "seed", "ari", "nmi", "n_clusters", "seconds"]
 
 
@@ -96,10 +98,12 @@ def collect(tasks: list[Task], n_jobs: int | None, progress: bool) -> list[Run]:
 
 def _run(task: Task) -> Run:
     X, truth = task.data()
-    model, start = task.estimator, time.perf_counter()
+    model, small = task.estimator, np.prod(np.shape(X)) < _CELLS_FOR_THREADS
     try:
-        # EAC's warning of a tied cut is for one result, and would come with most of many.
-        labels = model._fit(X).labels_ if type(model) is EAC else model.fit_predict(X)
+        with thread_pools().limit(limits=1 if small else None, user_api="openmp"):
+            start = time.perf_counter()
+            # EAC's warning of a tied cut is for one result, and would come with most of many.
+            labels = model._fit(X).labels_ if type(model) is EAC else model.fit_predict(X)
     except Exception as error:
         error.add_note(f"Raised by the fit {task.about}.")
         raise

@@ -82,7 +82,7 @@ def fit_members(
     parallel = joblib.Parallel(n_jobs, prefer="threads", return_as="generator")
     tasks = (joblib.delayed(_fit)(estimator, X, view) for estimator, view in members)
     # The limit here keeps threads that end their own limits from lifting each other's.
-    with _thread_pools().limit(limits=1), catch_warnings():
+    with thread_pools().limit(limits=1), catch_warnings():
         filterwarnings("ignore", "Number of distinct clusters")  # Few distinct rows are no fault.
         filterwarnings("ignore", ".*adjusting the input task iterator")  # Nor is stopping early.
         with closing(parallel(tasks)) as results:
@@ -90,14 +90,14 @@ def fit_members(
 
 
 @cache
-def _thread_pools() -> Any:
+def thread_pools() -> Any:
     return ThreadpoolController()
 
 
 def _fit(estimator: Any, X: Matrix, view: View) -> tuple[Ints, Placer | None]:
     X = view.of(X).copy()  # Some clusterers write to their input.
     # Sums split among threads round differently, and then so could the labels.
-    with _thread_pools().limit(limits=1):
+    with thread_pools().limit(limits=1):
         try:
             labels = np.asarray(estimator.fit_predict(X))
         except Exception as error:

@@ -48,7 +48,7 @@ class TilesPanel(Panel):
         x, y = np.arange(1, n_columns), np.arange(1, n_rows)
         rules = [strokes((x, 0), (x, n_rows)), strokes((0, y), (n_columns, y))]
         self._rules.set_data(np.concatenate(rules).reshape(-1, 2).T)
-        shown = thin(len(view), _MOST_DRAWN // (n_rows * n_columns))
+        shown = thin(len(view), max(600, _MOST_DRAWN // (n_rows * n_columns)))
         lit = np.ones(len(shown), bool)
         if selection is not None and len(selection):
             chosen = selection[thin(len(selection), len(shown))]

@@ -19,6 +19,7 @@ Block = Callable[[Ints, Ints], Floats]
 """Gives the part of a co-association matrix at some rows and columns."""
 _COLOURS = (255 * to_rgba_array(SHADES(np.arange(256)))).round().astype(np.uint8).view(np.uint32)
 _BAND = 0.05
+_GAMMA = 0.5  # On a linear scale, the weak links that hold a long cluster together look white.
 
 
 class _Cells(Artist):
@@ -39,7 +40,9 @@ class _Cells(Artist):
         width, height = (max(1, round(zoom * abs(side))) for side in (right - left, top - bottom))
         if self._drawn[0] != (self.source, width, height):
             leaves = tree.order[thin(n, max(width, height))]
-            colours = _COLOURS[(255 * block(leaves, leaves) + 0.5).astype(np.uint8), 0]
+            colours = _COLOURS[
+                (255 * block(leaves, leaves).clip(0) ** _GAMMA + 0.5).astype(np.uint8), 0
+            ]
             up, across = ((2 * np.arange(m) + 1) * len(leaves) // (2 * m) for m in (height, width))
             image = colours[up[::-1]].take(across, axis=1).view(np.uint8).reshape(height, width, 4)
             self._drawn = (self.source, width, height), image
@@ -57,9 +60,9 @@ class HeatmapPanel(Panel):
         super().__init__(ax)
         ax.set(xticks=[], yticks=[], aspect="equal")
         ax.spines[:].set_visible(False)
-        self.set_backdrop(title="How often pairs land together")
+        self.set_backdrop(title="How often pairs are joined")
         self.set_backdrop(xlabel="points in tree order", ylabel="clusters")
-        self.add_colour_bar(SHADES, "co-association")
+        self.add_colour_bar(SHADES, "co-association", _GAMMA)
         self._cells = self.add_live(_Cells())
         self._bands = Series(self, coloured, linewidth=5, solid_capstyle="butt")
         self._marks = self.add_line(color=ALERT, linewidth=4, solid_capstyle="projecting")

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 from matplotlib.collections import PathCollection
-from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
-from matplotlib.textpath import text_to_path
-from matplotlib.transforms import IdentityTransform
+from matplotlib.transforms import Affine2D, IdentityTransform
 
 from eac_widgets.plots.panel import Panel
+from eac_widgets.plots.quick import outline
 from eac_widgets.plots.style import FONT_SIZE, INK
 
 
@@ -36,6 +35,5 @@ class Labels:
 @lru_cache(4096)
 def _outline(text: str) -> Path:
     """The glyphs of ``text`` around the origin, in a font of size 1."""
-    corners, codes = text_to_path.get_text_path(FontProperties(), text, ismath=False)
-    corners = np.reshape(corners, (-1, 2)) / text_to_path.FONT_SCALE
-    return Path(corners - [corners[:, 0].max(initial=0) / 2, 0.36], codes if len(codes) else None)
+    path, width = outline(text)
+    return path.transformed(Affine2D().translate(-width / 2, -0.36))

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
 from eac_widgets.core import lifetime
@@ -13,6 +12,7 @@ from eac_widgets.core.arrays import Floats
 from eac_widgets.core.checks import check_choice, check_integer
 from eac_widgets.core.tree import Tree
 from eac_widgets.plots.panel import Panel, strokes
+from eac_widgets.plots.quick import QuickText
 from eac_widgets.plots.style import INK, PALETTE, PLAIN, axes_or_new, round_up
 
 _FEWEST_BARS = 12
@@ -35,7 +35,7 @@ class LifetimePanel(Panel):
         self._bars = self.add_live(PolyCollection([], facecolor="#9a9a9a", linewidth=0))
         self._choice = self.add_live(PolyCollection([], color=PALETTE[0], linewidth=0.8))
         self._pointer = self.add_line(color=INK, marker="v", markersize=5)
-        self._caption = self.add_live(Text(0, 0, va="bottom", **PLAIN))
+        self._caption = self.add_live(QuickText(0, 0, **PLAIN))
 
     def update(self, lifetimes: Floats, n_clusters: int, k_rule: str) -> None:
         best = lifetime.longest_lived(lifetimes)
@@ -55,7 +55,7 @@ class LifetimePanel(Panel):
         self._pointer.set_data([n_clusters], [life + 0.04 * top])
         side = "left" if n_clusters < len(shown) / 5 else "center"
         side = "right" if n_clusters > 0.85 * len(shown) else side
-        self._caption.set_position((n_clusters - half * (side == "left"), life + 0.08 * top))
+        self._caption.set_position((n_clusters - half * (side == "left"), life + 0.1 * top))
         self._caption.set_horizontalalignment(side)  # type: ignore[arg-type]
         self._caption.set_text(f"k = {n_clusters}")
         self.description = (

@@ -7,12 +7,13 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Colormap, Normalize
+from matplotlib.colors import Colormap, PowerNorm
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.transforms import ScaledTranslation
 
 from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.plots.quick import QuickLine, QuickText
 from eac_widgets.plots.style import (
     DPI,
     FONT_SIZE,
@@ -60,7 +61,7 @@ class Panel:
     def add_caption(self, side: str, **properties: Any) -> Text:
         """Live text on the line of the title, at its "left" or "right" end."""
         raised = ScaledTranslation(0, 5 / 72, self.ax.figure.dpi_scale_trans)
-        text = Text(float(side == "right"), 1, ha=side, clip_on=False, **PLAIN | properties)
+        text = QuickText(float(side == "right"), 1, ha=side, clip_on=False, **PLAIN | properties)
         text.set_transform(self.ax.transAxes + raised)
         return self.add_live(text)
 
@@ -81,11 +82,13 @@ class Panel:
     def show_title(self, title: str) -> None:
         set_title(self.ax, title)
 
-    def add_colour_bar(self, shades: Colormap, label: str) -> Axes:
-        """A scale from 0 to 1, to the right of the axes."""
+    def add_colour_bar(self, shades: Colormap, label: str, gamma: float = 1) -> Axes:
+        """A scale from 0 to 1, to the right of the axes, for values to the power ``gamma``."""
         strip = self.ax.inset_axes((1.04, 0, 0.05, 1))
-        scale = ScalarMappable(Normalize(0, 1), shades)
-        bar = self.ax.figure.colorbar(scale, cax=strip, ticks=[0, 0.5, 1], format="%g")
+        scale = ScalarMappable(PowerNorm(gamma, 0, 1), shades)
+        bar = self.ax.figure.colorbar(
+            scale, cax=strip, ticks=[0, 0.5, 1] + [0.1] * (gamma < 1), format="%g"
+        )
         bar.set_label(label, labelpad=1, **PLAIN)
         strip.spines[:].set_color(MUTED)
         strip.tick_params(labelsize=FONT_SIZE - 0.5, colors=MUTED, length=2, pad=1)
@@ -109,7 +112,9 @@ class Series:
             line.set_visible(style in present)
         for style in present:
             if style not in self.lines:
-                self.lines[style] = self._panel.add_line(**self._properties | self._look(style))
+                self.lines[style] = self._panel.add_live(
+                    QuickLine([], [], **self._properties | self._look(style))
+                )
             self.lines[style].set_data(xy[styles == style].reshape(-1, 2).T)
             for name, value in properties.items():
                 getattr(self.lines[style], f"set_{name}")(value)

@@ -9,6 +9,7 @@ from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.lifetime import LOG_FLOOR, log_heights
 from eac_widgets.core.tree import Cut, Tree, cut_tree
 from eac_widgets.plots.panel import Panel, Series, coloured, runs, strokes
+from eac_widgets.plots.quick import QuickLine
 from eac_widgets.plots.style import (
     ALERT,
     INK,
@@ -43,13 +44,13 @@ def node_at(tree: Tree, x: float, y: float, log: bool = False) -> int:
 class DendrogramPanel(Panel):
     """Leaf i of the tree's order lies from x = i to i + 1."""
 
-    margins = (48, 22, 10, 22)
+    margins = (58, 22, 10, 22)
 
     def __init__(self, ax: Axes) -> None:
         super().__init__(ax)
         ax.set_xticks([])
-        self._above = self.add_line(color=MUTED, linewidth=1)
-        self._below = Series(self, coloured, solid_joinstyle="miter")
+        self._above = self.add_live(QuickLine([], [], color=MUTED, linewidth=1))
+        self._below = Series(self, coloured)
         self._bands = Series(self, coloured, linewidth=5, solid_capstyle="butt")
         self._chosen = self.add_line(color=ALERT, linewidth=1.4, zorder=3)
         self._marks = self.add_line(color=ALERT, linewidth=5, solid_capstyle="projecting", zorder=3)

@@ -1,10 +1,12 @@
 """Controls that are tied, both ways, to a dashboard's traits. Each has a label and a tooltip."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
 import ipywidgets
+import traitlets
 
 from eac_widgets.widgets.closing import close_widgets
 from eac_widgets.widgets.dashboard import Dashboard
@@ -28,6 +30,7 @@ class Binding:
         self._owner, self._name, self.control = owner, name, control
         self._to_control, self._to_trait = to_control, to_trait
         self._showing = False
+        self._sent: deque[float] = deque(maxlen=100)
         self.show()
         owner.observe(lambda _: self.show(), name)
         control.observe(self._control_changed, "value")
@@ -47,14 +50,39 @@ class Binding:
             if hasattr(control, "max"):  # A value from Python may lie beyond a slider's ends.
                 ends = value if isinstance(value, tuple) else (value,)
                 control.min, control.max = min(control.min, *ends), max(control.max, *ends)
+            if isinstance(control, ipywidgets.FloatSlider):
+                self._sent.append(value)
             control.value = value
         finally:
             self._showing = False
 
     def _control_changed(self, change: Any) -> None:
-        if not self._showing:
-            assign = lambda: setattr(self._owner, self._name, self._to_trait(change.new))  # noqa: E731
-            self._owner.guarded(assign)()
+        if not self._showing and not self._is_echo(change.new):
+            self._owner.guarded(self._assign)(change.new)
+
+    def _assign(self, value: Any) -> None:
+        value = round(value, 10) if isinstance(value, float) else value
+        setattr(self._owner, self._name, self._to_trait(value))
+        self._sent.clear()
+
+    def _is_echo(self, value: Any) -> bool:
+        """A slider in the browser rounds a value from Python to its step, and sends that back."""
+        for sent in self._sent:
+            if 0 < abs(value - sent) <= 0.51 * self.control.step:
+                self._sent.remove(sent)
+                return True
+        return False
+
+
+class _Dropdown(ipywidgets.Dropdown):  # type: ignore[misc]
+    """One whose options may include None, which ipywidgets takes for no choice at all."""
+
+    @traitlets.validate("index")
+    def _validate_index(self, proposal: Any) -> Any:
+        values = [value for _, value in self.options]
+        if proposal.value is None and None in values:
+            return values.index(None)
+        return super()._validate_index(proposal)
 
 
 def dropdown(
@@ -67,7 +95,7 @@ def dropdown(
 ) -> Binding:
     """``options`` maps each value to its label."""
     pairs = [(text, value) for value, text in options.items()]
-    control = ipywidgets.Dropdown(options=pairs, description=label, tooltip=tooltip)
+    control = _Dropdown(options=pairs, description=label, tooltip=tooltip)
     return Binding(owner, name, control, **convert)
 
 

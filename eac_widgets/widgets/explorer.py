@@ -158,6 +158,12 @@ class Explorer(Exports):
             raise RuntimeError("This explorer is closed.")
         return self.shown
 
+    def _picture(self) -> bytes:
+        """Of the open tab or, if that has drawn nothing, of the panels."""
+        board = self._views[self.view].board
+        drawn = any(canvas.frame is not None for canvas in board.canvases.values())
+        return (board if drawn else self.board).picture()
+
     def _open(self, name: str) -> View:
         if name not in self._views:
             self._views[name] = VIEWS[name](self)

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from PIL import Image
 
 from eac_widgets.core.arrays import Floats
@@ -92,7 +93,8 @@ class Painter:
             del self._backdrops[next(iter(self._backdrops))]
         renderer = canvas.get_renderer()
         for artist in live:
-            artist.draw(renderer)
+            if not isinstance(artist, Line2D) or np.size(artist.get_xdata()):
+                artist.draw(renderer)
 
 
 def describe(ax: Axes) -> str:

@@ -22,6 +22,8 @@ from playwright.sync_api import expect
 
 SLOW = 180_000
 """Milliseconds to allow for a first picture, for which kernels may have to compile."""
+COMMAND = Path(sys.executable).with_name("eac-widgets")
+JUPYTERLAB = (sys.executable, "-m", "jupyterlab", "--allow-root", "--ip=127.0.0.1")
 expect.set_options(timeout=30_000)
 
 
@@ -111,7 +113,8 @@ class Server:
 
 
 @contextmanager
-def jupyter_server(folder):
+def jupyter_server(folder, launcher=JUPYTERLAB, **variables):
+    """JupyterLab in ``folder``, started by ``launcher`` with these environment variables."""
     server = Server(folder)
     server.configure(
         "@jupyterlab/apputils-extension:notification", fetchNews="false", checkForUpdates=False
@@ -125,7 +128,8 @@ def jupyter_server(folder):
     }
     environment = os.environ | {name: str(server.folder / part) for name, part in private.items()}
     command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+        *launcher,
+        "--no-browser",
         f"--port={server.port}",
         f"--IdentityProvider.token={server.token}",
         "--LabApp.expose_app_in_browser=True",
@@ -133,7 +137,7 @@ def jupyter_server(folder):
         "--LabApp.extension_manager=readonly",
     ]
     log = server.folder / ".server.log"
-    with serving(command, server.url("api/status"), log, cwd=folder, env=environment):
+    with serving(command, server.url("api/status"), log, cwd=folder, env=environment | variables):
         yield server
 
 
@@ -165,6 +169,10 @@ class Notebook(Page):
         kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
         self.page.wait_for_function(f"{kernel}?.status === 'idle'", timeout=SLOW)
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def restart_kernel(self):
+        self.page.evaluate(f"() => {self._PANEL}.sessionContext.restartKernel()")
+        self.wait_for_kernel()
 
     def command(self, name):
         self.page.evaluate("name => { window.jupyterapp.commands.execute(name) }", name)
@@ -230,9 +238,7 @@ class Dashboard:
         pixels = {name: self.pixels(name) for name in names}
         yield
         for name in names:
-            expect(self.canvas(name)).not_to_have_attribute(
-                "data-frame", before[name], timeout=SLOW
-            )
+            expect(self.canvas(name)).not_to_have_attribute("data-frame", before[name])
         self.settle()
         for name in names:
             assert not np.array_equal(self.pixels(name), pixels[name]), name

@@ -29,7 +29,7 @@ def test_each_cell_of_the_heatmap_has_its_pairs_colour(model):
     order = hierarchy.leaves_list(model.linkage_matrix_)
     rows, columns = np.indices((60, 60)).reshape(2, -1)
     found = colour_at(ew.plots.coassociation(model), *np.column_stack([columns, rows]) + 0.5)
-    expected = SHADES(model.coassociation_[order[rows], order[columns]])[:, :3]
+    expected = SHADES(model.coassociation_[order[rows], order[columns]] ** 0.5)[:, :3]
     assert np.abs(found - expected).max() < 0.02
 
 
