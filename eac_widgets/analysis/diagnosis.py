@@ -98,7 +98,7 @@ def _gather(result: Result, truth: Ints, names: tuple[str, ...]) -> Evidence:
         if max(score, scores[:n_classes].max()) >= RIGHT
         else faults.first_wrong_merge(result, truth)
     )
-    chain = none
+    chain: Ints = none
     if wrong and result.plan.linkage == "single" and scores.max() < RIGHT:
         chain = faults.chain(result.evidence, wrong.made, truth, wrong.classes)
     wasted = faults.wasted_clusters(labels, truth)

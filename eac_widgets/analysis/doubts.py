@@ -30,8 +30,13 @@ def find_doubts(reruns: Reruns, progress: Progress) -> Doubts:
         for linkage in ("single", "average")
     )
     here, moves = reruns.run(0, progress).cut.labels, np.zeros(len(single))
+    draw = 0
+
+    def report(*_: object) -> None:
+        progress("Trying other seeds", draw / (N_SEEDS + 1))
+
     for draw in range(1, N_SEEDS + 1):
-        there = reruns.run(draw, lambda *_, d=draw: progress("Trying other seeds", d / N_SEEDS))  # type: ignore[misc]
+        there = reruns.run(draw, report)
         moves += _differ(there.cut.labels, here) / N_SEEDS
     return Doubts(reruns.leaves, k, single, average, _differ(single, average), moves)
 

@@ -134,7 +134,7 @@ def sweep_tasks(
             name: tuple(v) if isinstance(v, list) else v
             for name, v in zip(varied, values, strict=True)
         }
-        chosen = settings | point
+        chosen: dict[str, Any] = settings | point
         for_data = {name: chosen.pop(name) for name in of_data if name in chosen}
         data: Any = (
             partial(make_dataset, dataset, random_state=fresh, **for_data) if of_data else fixed

@@ -5,10 +5,11 @@ Each source is a named tuple whose ``write_row(i, out)`` puts the distances from
 and none needs an n × n array of floats.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numba.extending import overload, register_jitable
+from numba import extending, register_jitable
 
 from eac_widgets.core.arrays import Floats, Ints
 
@@ -17,6 +18,9 @@ NOISE = -1
 LEFT_OUT = -2
 """The label of a row that a partition does not hold."""
 FIRST_CLUSTER = -LEFT_OUT
+
+
+overload: Callable[..., Callable[[Any], Any]] = extending.overload
 
 
 class Source(Protocol):

@@ -33,7 +33,8 @@ class _Map:
 
     def mark(self, leaves: Ints, label: str, **look: Any) -> None:
         if len(leaves):
-            self.ax.plot(*self._xy[leaves].T, label=label, **DOTS | {"ms": 4.5} | look)
+            look = {**DOTS, "ms": 4.5, **look}
+            self.ax.plot(*self._xy[leaves].T, label=label, **look)
 
     def finish(self) -> Axes:
         if self.ax.get_legend_handles_labels()[0]:

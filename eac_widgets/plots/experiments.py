@@ -99,7 +99,7 @@ def sweep_curves(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
         names.append(shorten(str(method)))
     if breaks:
         points = [(place[at], np.mean(scores[method][place[at]])) for method, at in breaks.items()]
-        lines += ax.plot(*np.transpose(points), "o", color=INK, mfc="none", ms=13)
+        lines += ax.plot(*np.array(points).T, "o", color=INK, mfc="none", ms=13)
         names.append("breaks")
     if turns := {at for at, _, _ in (sweep.turnovers if scores else [])}:
         lines.append([ax.axvline(place[at], color=MUTED, ls=":", lw=1) for at in turns][0])  # noqa: RUF015

@@ -22,7 +22,7 @@ class QuickLine(Line2D):
 
     def draw(self, renderer: Any) -> None:
         assert self.axes is not None
-        if not self.get_visible() or not isinstance(renderer, RendererAgg):
+        if not self.get_visible() or not _makes_pixels(renderer):
             return super().draw(renderer)
         path = Path(np.column_stack(self.get_data(orig=True)))
         to_pixels, colour = self.axes.transData, to_rgba(self.get_color(), self.get_alpha())
@@ -30,7 +30,7 @@ class QuickLine(Line2D):
         context.set_clip_rectangle(self.axes.bbox if self.get_clip_on() else None)
         context.set_foreground(colour, isRGBA=True)
         if self.get_linestyle() == "None":
-            symbol, shape = _marker(self.get_marker())
+            symbol, shape = _marker(str(self.get_marker()))
             size = shape + Affine2D().scale(renderer.points_to_pixels(self.get_markersize()))
             context.set_linewidth(0)
             context.set_snap(False)
@@ -43,6 +43,10 @@ class QuickLine(Line2D):
         context.restore()
 
 
+def _makes_pixels(renderer: object) -> bool:
+    return isinstance(renderer, RendererAgg)
+
+
 @cache
 def _marker(name: str) -> tuple[Path, Any]:
     marker = MarkerStyle(name)
@@ -53,7 +57,7 @@ class QuickText(Text):
     """One line of plain text on its baseline, put together from outlines that are kept."""
 
     def draw(self, renderer: Any) -> None:
-        if not (self.get_visible() and self.get_text() and isinstance(renderer, RendererAgg)):
+        if not (self.get_visible() and self.get_text() and _makes_pixels(renderer)):
             return super().draw(renderer)  # In SVG and PDF, text stays text.
         path, width = outline(self.get_text(), self.get_fontweight())
         size = renderer.points_to_pixels(self.get_fontsize())

@@ -135,35 +135,22 @@ class Comparison(DataDashboard):
         self.values = None
         return vary
 
-    def _await_first_picture(self) -> None:
-        super()._await_first_picture()
-        self._worker.wait(3 * self._is_quick(), to_the_end=True)  # The first holds only a few fits.
-
     def _work(self, settings: Settings, progress: Progress) -> Iterator[Update]:
         data = self._load(settings)
         methods = self._methods or classic_methods(class_count(data.truth))
         plan = (data, settings.vary, repr(settings.values), settings.random_state)
         paint: Callable[[list[Run], bool], Update]
-        runs: list[Run]
         if settings.vary is None:
-            tasks, runs = self._memo(
-                "runs",
-                (plan, settings.n_repeats),
-                lambda: (
-                    repeat_tasks(
-                        methods, data.X, data.truth, settings.n_repeats, settings.random_state
-                    ),
-                    [],
-                ),
-            )
+            repeats = settings.n_repeats, settings.random_state
+            make = partial(repeat_tasks, methods, data.X, data.truth, *repeats)
+            tasks = self._memo("repeats", (plan, repeats), make)
             paint = partial(self._paint_repeats, data, list(methods), settings)
         else:
-            (varied, tasks), runs = self._memo(
-                "runs",
-                (plan, settings.sweep_repeats),
-                lambda: (_sweep(methods, data, settings), []),
+            varied, tasks = self._memo(
+                "sweep", (plan, settings.sweep_repeats), partial(_sweep, methods, data, settings)
             )
             paint = partial(self._paint_sweep, varied)
+        runs: list[Run] = self._memo("runs", tasks[0], list)
 
         painted, fits = time.monotonic() - _FRAME_SECONDS / 2, stream(tasks[len(runs) :])
         while len(runs) < len(tasks) and not self._stop:

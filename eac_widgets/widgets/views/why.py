@@ -51,7 +51,7 @@ class WhyView(View):
         drawings = _CHARTS | {"merge": blame.wrong_merge} | _DOUBTS
         self.board = Board(
             _WITH_CLASSES,
-            [ex.attach(Canvas(name, drawing)) for name, drawing in drawings.items()],  # type: ignore[arg-type]
+            [ex.attach(Canvas(name, drawing)) for name, drawing in drawings.items()],
             extras={
                 "words": ipywidgets.VBox([self._summary, *self._rows]).add_class("eac-findings")
             },
