@@ -9,7 +9,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numba import extending, register_jitable
+from numba import extending
+from numba.extending import register_jitable
 
 from eac_widgets.core.arrays import Floats, Ints
 
