@@ -1,6 +1,7 @@
 """The ``eac-widgets`` command: the course in JupyterLab, or the dashboards as an app."""
 
 import argparse
+import os
 import sys
 import tempfile
 from contextlib import suppress
@@ -97,6 +98,9 @@ def _serve_app(ip: str, options: list[str]) -> None:
     import nbformat.v4
     from voila.app import Voila
 
+    # Voilà looks for templates in Jupyter's data folders. Ours loads nothing from a CDN.
+    data_folders = [str(_PACKAGE / "widgets" / "static"), os.environ.get("JUPYTER_PATH")]
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, data_folders))
     page = nbformat.v4.new_notebook(
         cells=[nbformat.v4.new_code_cell(_APP_CELL)],
         metadata={
@@ -108,4 +112,4 @@ def _serve_app(ip: str, options: list[str]) -> None:
     with tempfile.TemporaryDirectory(prefix="eac-widgets-") as folder:
         path = Path(folder, "app.ipynb")
         nbformat.write(page, path)
-        Voila.launch_instance([str(path), f"--Voila.ip={ip}", *options])
+        Voila.launch_instance([str(path), f"--Voila.ip={ip}", "--template=offline", *options])

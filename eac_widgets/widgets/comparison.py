@@ -30,6 +30,7 @@ _SWEEPS: dict[str, list[Any]] = {
     "n_samples": [50, 100, 200, 400, 800, 1600],
 }
 _SWEEP_NAMES = {"n_partitions": "ensemble size", "n_samples": "number of points"}
+_SWEEP_MOSAIC = ["sweep sweep sweep words"]
 _FRAME_SECONDS = 0.4
 
 
@@ -67,7 +68,7 @@ class Comparison(DataDashboard):
         self._words = controls.text_area()
         canvases = [*(Canvas(name, TilesPanel) for name in names), Canvas("sweep", sweep_curves)]
         self.board = Board(
-            self._grids,
+            _SWEEP_MOSAIC if self.vary else self._grids,
             [self.attach(canvas) for canvas in canvases],
             extras={"words": self._words},
             height=max(1.1, 0.55 * len(self._grids)),
@@ -184,7 +185,7 @@ class Comparison(DataDashboard):
             words += [f"{a} overtakes {b} at {name} {at}." for at, a, b in found.turnovers]
             words = words or ["No method breaks, and none overtakes another."]
         picture = self.board.canvases["sweep"].paint(found)
-        return together(picture, partial(self._show, found, ["sweep sweep sweep words"], words))
+        return together(picture, partial(self._show, found, _SWEEP_MOSAIC, words))
 
     def _show(self, outcome: Repeats | Sweep, mosaic: list[str], words: list[str]) -> None:
         self._shown, self._words.value = outcome, controls.paragraphs(*words)

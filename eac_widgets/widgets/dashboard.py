@@ -25,6 +25,7 @@ Trait = TypeVar("Trait")
 Settings = SimpleNamespace
 """The values of a dashboard's settings at one moment, which is all that its work may read."""
 _FIRST_PICTURE_SECONDS = 20
+_SLOW_PARTS_SECONDS = 3
 
 
 def setting(trait: Trait) -> Trait:
@@ -54,7 +55,7 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
     """What ``figure()`` and a saved notebook show."""
 
     def __init__(self, *, synchronous: bool | None = None, **settings: Any) -> None:
-        self._holds = 1
+        self._holds, self._in_callback = 1, False
         self._due: bool | None = None  # A refresh that waits: does it supersede?
         super().__init__()
         self.add_class("eac-dashboard")
@@ -114,18 +115,21 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
         if not self._holds:
             supersedes, self._due = self._due, None
             settings = Settings(**{name: getattr(self, name) for name in self._names})
-            self._worker.submit(partial(self._work, settings), supersedes)
+            self._worker.submit(partial(self._work, settings), supersedes, self._in_callback)
 
     def guarded(self, callback: Callable[..., object]) -> Callable[..., None]:
         """``callback``, as one change, with its errors shown: ipywidgets would swallow them."""
 
         @wraps(callback)
         def call(*args: Any) -> None:
+            outer, self._in_callback = self._in_callback, True
             try:
                 with self.as_one_change():
                     callback(*args)
             except Exception as error:
                 self.status.error = _explain(error)
+            finally:
+                self._in_callback = outer
 
         return call
 
@@ -173,7 +177,7 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
         self._await_first_picture()
         bundle: dict[str, Any] = super()._repr_mimebundle_(**kwargs)
         if not self._worker.stale:
-            bundle["image/png"] = base64.b64encode(self.board.picture()).decode()
+            bundle["image/png"] = base64.b64encode(self._picture()).decode()
         return bundle
 
     def _await_first_picture(self) -> None:
@@ -186,6 +190,10 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
                 )
         if notice:
             notice.update({"text/plain": ""}, raw=True)
+        self._worker.wait(_SLOW_PARTS_SECONDS * self._is_quick(), to_the_end=True)
+
+    def _picture(self) -> bytes:
+        return self.board.picture()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.status.summary}>"

@@ -30,3 +30,8 @@ def test_stopping_keeps_what_is_finished():
 def test_a_sweep_needs_true_labels():
     with pytest.raises(ValueError, match="true labels"):
         ew.Comparison(ew.make_dataset("moons")[0], vary="n_partitions").wait()
+
+
+def test_a_sweep_is_drawn_at_full_size_before_any_browser_reports_one():
+    comparison = ew.Comparison(n_samples=60, vary="noise", values=[0, 0.1], sweep_repeats=1).wait()
+    assert comparison.board.canvases["sweep"].frame.pixels.width > 600

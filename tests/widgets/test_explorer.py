@@ -174,6 +174,13 @@ def test_a_saved_notebook_gets_a_picture(synchronous):
     assert len(ex.figure().axes) == 5
 
 
+def test_the_saved_picture_is_of_the_open_tab_unless_that_has_none():
+    ex = ew.Explorer("blobs", n_samples=60)
+    views = ("panels", "trust", "export")
+    panels, trust, export = (ex.set(view=v).wait()._repr_mimebundle_()["image/png"] for v in views)
+    assert panels == export != trust
+
+
 @pytest.mark.parametrize("kind", ["Explorer", "HierarchyExplorer", "Comparison"])
 def test_closing_frees_every_widget(kind):
     before = set(_instances)

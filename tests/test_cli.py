@@ -1,0 +1,76 @@
+import os
+import re
+import sys
+import urllib.error
+import urllib.request
+
+import psutil
+import pytest
+
+from eac_widgets import cli
+from tests.browser.lab import COMMAND, free_port, serving
+
+
+@pytest.fixture
+def launches(monkeypatch, tmp_path):
+    """What JupyterLab would be started with."""
+    calls = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(cli, "_open_lab", lambda *arguments: calls.append(arguments))
+    return calls
+
+
+def test_a_second_run_keeps_edits_and_restores_what_was_deleted(launches, tmp_path, capsys):
+    folder = tmp_path / "my course" / "week 1"
+    cli.main([str(folder)])
+    edited, deleted, *_ = sorted(folder.iterdir())
+    edited.write_text("my answers")
+    deleted.unlink()
+    cli.main([str(folder)])
+    assert edited.read_text() == "my answers"
+    assert deleted.read_bytes() == (cli.notebook_folder() / deleted.name).read_bytes()
+    assert re.findall(r"(\d) copied, (\d)", capsys.readouterr().out) == [("8", "0"), ("1", "7")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "folder", "ip", "options"),
+    [
+        ("", "eac-lessons", "127.0.0.1", []),
+        ("--port 8899", "eac-lessons", "127.0.0.1", ["--port=8899"]),
+        ("--port 8899 here", "here", "127.0.0.1", ["--port=8899"]),
+        ("--no-browser here --debug", "here", "127.0.0.1", ["--debug", "--no-browser"]),
+        ("./app --ip localhost", "app", "localhost", []),
+        ("--ServerApp.ip=localhost here", "here", "localhost", []),
+    ],
+)
+def test_options_are_told_from_the_folder(launches, tmp_path, arguments, folder, ip, options):
+    cli.main(arguments.split())
+    assert launches == [(tmp_path.resolve() / folder, ip, options)]
+
+
+def test_a_folder_that_cannot_be_made_is_named(launches, tmp_path, capsys):
+    (tmp_path / "notes.txt").touch()
+    with pytest.raises(SystemExit):
+        cli.main(["notes.txt"])
+    assert re.search(r"cannot copy the notebooks to .*notes\.txt", capsys.readouterr().err)
+    assert not launches
+
+
+def test_the_app_says_how_to_get_voila(monkeypatch):
+    monkeypatch.setitem(sys.modules, "voila", None)
+    with pytest.raises(SystemExit, match="pip install voila"):
+        cli.main(["app"])
+
+
+def test_jupyterlab_opens_on_the_explorer_with_a_token_on_loopback(tmp_path):
+    port, log = free_port(), tmp_path / "log"
+    base = f"http://127.0.0.1:{port}"
+    private = {name: str(tmp_path / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR")}
+    command = [COMMAND, tmp_path / "course", "--no-browser", "--port", str(port)]
+    with serving(command, f"{base}/api", log, env=os.environ | private) as process:
+        sockets = psutil.Process(process.pid).net_connections()
+        assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
+        token = re.search(rf"{base}/lab/tree/explorer\.ipynb\?token=(\w+)", log.read_text())[1]
+        urllib.request.urlopen(f"{base}/api/contents/explorer.ipynb?token={token}").close()
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            urllib.request.urlopen(f"{base}/api/contents/explorer.ipynb")
