@@ -15,7 +15,8 @@ MOST_CLUSTERS = 100
 """Settling takes time in proportion to k, and a finer cut has no gaps to settle in."""
 FLAT_FEATURES = range(4, 257)
 """With fewer features the links trace a border well. With more, a covariance is slow to use."""
-_SHRINKAGE = 0.2
+_SHRINKAGE = 0.5  # Towards the diagonal: correlations within clusters are estimated roughly.
+_LEAST_SHARE = 0.02
 
 
 def adopt_strays(labels: Ints, links: Matrix, points: Matrix | None) -> Ints:
@@ -60,7 +61,7 @@ def flatten(labels: Ints, links: Matrix, points: Matrix | None) -> Ints:
 
     With many features, the nearest neighbours of a row in a loose cluster tend to lie in a tight
     one, or to be decided by the feature with the largest unit. A plane is blind to both. A row
-    can move only to a cluster that it is linked to.
+    can move only to a cluster that holds a share of its links.
     """
     if points is None or sparse.issparse(points):
         return labels
@@ -68,7 +69,7 @@ def flatten(labels: Ints, links: Matrix, points: Matrix | None) -> Ints:
     n, d = len(points), int(varying.sum())
     if d not in FLAT_FEATURES or n < 5 * d:
         return labels
-    X = placed(points[:, varying])
+    X, least_pull = placed(points[:, varying]), _LEAST_SHARE * volumes_of(links)[:, None]
     for _ in range(_FLAT_ROUNDS):
         members = _members(labels)
         means = members.T @ X / members.sum(axis=0)[:, None]
@@ -78,7 +79,7 @@ def flatten(labels: Ints, links: Matrix, points: Matrix | None) -> Ints:
         covariance = (1 - _SHRINKAGE) * covariance + _SHRINKAGE * np.diag(spread)
         normals = np.linalg.solve(covariance, means.T)
         fits = X @ normals - (means.T * normals).sum(axis=0) / 2
-        moved = np.where(links @ members > 0, fits, -np.inf).argmax(axis=1)
+        moved = np.where(links @ members > least_pull, fits, -np.inf).argmax(axis=1)
         if not _is_progress(labels, moved):
             break
         labels = moved

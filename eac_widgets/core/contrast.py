@@ -40,6 +40,8 @@ def contrasts(tree: Tree, splits: Ints, links: Matrix) -> Floats:
     scores = np.zeros(n)
     scores[0] = first / PLAIN_COST * max(1, AMPLE_ROWS / n) ** 0.5
     scores[1 : len(splits) + 1] = np.sqrt(sharp * soft)
+    heights = tree.levels[splits]
+    scores[1 : len(splits)][heights[1:] == heights[:-1]] = 0  # No cut gives that k.
     return scores
 
 

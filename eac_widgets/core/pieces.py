@@ -5,6 +5,7 @@ number of neighbours m, and two rows stay together only if a path of edges of ra
 from one to the other inside their cluster.
 """
 
+from math import isqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from eac_widgets.core.threads import Progress, batches, no_progress, run_jobs
 
 MOST_NEIGHBOURS = 20
 """Enough to hold random points along a curve together, which is the hardest case."""
+_TOO_FEW_TO_JUDGE = 100
 
 
 class NeighbourGraph(NamedTuple):
@@ -40,9 +42,33 @@ def neighbour_graph(
     order = np.argsort(ranks, kind="stable")
     edges = edges[order].astype(np.uint32)
     ends = np.searchsorted(ranks[order], np.arange(MOST_NEIGHBOURS + 1))
-    enough = _enough_neighbours(edges, ends, len(rows))
-    # Small samples can look stable by chance, hence the 3 to spare.
-    return NeighbourGraph(edges, ends, (7 * enough // 10, 3 * enough // 2 + 3))
+    return NeighbourGraph(edges, ends, _m_range(edges, ends, len(rows)))
+
+
+def _m_range(edges: Ints, ends: Ints, n: int) -> tuple[int, int]:
+    """Numbers of neighbours around the least that holds the data together.
+
+    That is the m at which doubling m joins almost nothing more, at most 1 group in 200 rows: about
+    3 for evenly spaced points, 6 for random points in a plane, and 9 along a curve. The range goes
+    on while few rows reach another group. A chance gap is closed by a few rows, and the gap
+    between two rings by all at once.
+    """
+    limit = max(9, int(1.3 * n**0.5))  # In a small sample, more would span a whole cluster.
+    if n <= _TOO_FEW_TO_JUDGE:
+        return 4, limit
+    groups = np.zeros((len(ends), n), np.int16)
+    _split(groups, edges, ends)
+    counts, most = groups.max(axis=1), MOST_NEIGHBOURS // 2
+    enough = next((m for m in range(3, most) if counts[m] - counts[2 * m] <= n / 200), most)
+
+    large = np.bincount(groups[enough])[groups[enough]] >= least_size(n)
+    a, b = edges.T
+    across = np.flatnonzero((groups[enough][a] != groups[enough][b]) & large[a] & large[b])
+    rows_first = np.sort(across[np.unique(edges[across], return_index=True)[1] // 2])
+    flood = rows_first[isqrt(n)] if len(rows_first) > isqrt(n) else len(edges)
+    high = int(np.searchsorted(ends, flood, "right")) - 1
+    high = min(max(high, 5 if enough == 3 else 3 * enough // 2 + 3), limit)
+    return min(7 * enough // 10, high // 2), high
 
 
 def _reach(distances: Floats) -> Floats:
@@ -55,17 +81,6 @@ def _reach(distances: Floats) -> Floats:
     jumps = distances[:, first:] > 2 * distances[:, first - 1 : -1]
     reach: Floats = np.where(jumps, distances[:, first:], np.inf).min(axis=1, initial=np.inf)
     return reach
-
-
-def _enough_neighbours(edges: Ints, ends: Ints, n: int) -> int:
-    """The least m at which doubling m joins almost nothing more: at most 1 group in 200 rows.
-
-    It is about 3 for evenly spaced points, 6 for random points in a plane, and 9 along a curve.
-    """
-    whole = np.zeros((len(ends), n), np.int16)
-    _split(whole, edges, ends)
-    counts, most = whole.max(axis=1), MOST_NEIGHBOURS // 2
-    return next((m for m in range(3, most) if counts[m] - counts[2 * m] <= n / 200), most)
 
 
 def split_into_pieces(

@@ -12,13 +12,13 @@ from eac_widgets.core.contrast import contrasts
 from eac_widgets.core.ensemble import Ensemble, build_ensemble
 from eac_widgets.core.leaves import Leaves, leaves_of
 from eac_widgets.core.lifetime import lifetimes, longest_lived
-from eac_widgets.core.linkage import link
 from eac_widgets.core.links import link_by_volume, links_of
 from eac_widgets.core.options import Options, Plan, check_n_jobs, make_plan
 from eac_widgets.core.result import Result
 from eac_widgets.core.robust import clusters_above, graft, least_size, order_islands, splits_of
 from eac_widgets.core.threads import Progress, no_progress
 from eac_widgets.core.tree import Tree, cut_tree
+from eac_widgets.core.twins import link_votes
 
 Value = TypeVar("Value")
 
@@ -90,7 +90,7 @@ def accumulate(
     def build_tree() -> Tree:
         if robust:
             return order_islands(Tree(link_by_volume(links(), progress)), leaves.points)
-        return Tree(link(evidence.source, plan.linkage, evidence.scale, progress))
+        return Tree(link_votes(evidence, plan.linkage, progress))
 
     def score_each_k() -> Floats:
         if plan.k_rule != "contrast":

@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn import datasets
+from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score as ari
+from sklearn.preprocessing import scale
+
+from benchmarks.plain_cases import CASES
+from eac_widgets import EAC
+
+MOONS, _ = datasets.make_moons(300, noise=0.1, random_state=0)
+
+
+def col(*values):
+    return np.array(values, float)[:, None]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_it_finds_what_anyone_can_see(name):
+    make, sizes = CASES[name]
+    right = 0
+    for seed in range(10):
+        X, y = make(seed, sizes[seed % 2])
+        model = EAC(random_state=seed).fit(X)
+        right += model.n_clusters_ == y.max() + 1 and ari(y[y >= 0], model.labels_[y >= 0]) > 0.9
+    assert right >= 9
+
+
+@pytest.mark.parametrize(("name", "slack"), [("iris", 0), ("digits", 0), ("wine", 0.05)])
+def test_it_keeps_up_with_kmeans_on_tables(name, slack):
+    X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+    X, k = scale(X) if name == "wine" else X, y.max() + 1
+    ours = np.mean([ari(y, EAC(k, random_state=seed).fit_predict(X)) for seed in range(3)])
+    assert ours >= ari(y, KMeans(k, n_init=10, random_state=0).fit_predict(X)) - slack
+
+
+@pytest.mark.parametrize(
+    ("X", "k", "labels"),
+    [
+        (col(0, 1, 2, 10, 11, 12) + 1.7e9, None, [0, 0, 0, 1, 1, 1]),
+        (col(0, 1, 2, 10, 11, 12, 1.7e9), 3, [0, 0, 0, 1, 1, 1, 2]),
+        (col(0, 1, 2, 99), 2, [0, 0, 0, 1]),
+        (np.repeat(np.eye(3), 10, 0), None, [0] * 10 + [1] * 10 + [2] * 10),
+        (np.ones((30, 5)), None, [0] * 30),
+        (col(0, 1), None, [0, 0]),
+        (col(0, 1), 2, [0, 1]),
+        (col(0), None, [0]),
+    ],
+)
+def test_hard_inputs(X, k, labels):
+    for seed in range(5):
+        assert EAC(k, random_state=seed).fit_predict(X).tolist() == labels
+
+
+@pytest.mark.parametrize("shape", [(100, 2), (300, 1)])
+def test_one_gaussian_is_said_to_have_no_structure(shape):
+    model = EAC(random_state=0).fit(np.random.default_rng(0).normal(size=shape))
+    assert model.n_clusters_ == 1
+    assert "no cluster structure" in model.explanation_
+
+
+def test_partitions_depend_on_the_seed_alone():
+    whole = EAC(random_state=3, n_jobs=1).fit(MOONS).partitions_
+    others = [{"n_jobs": 3}, {"n_partitions": 50}, {"linkage": "ward"}, {"n_clusters": 5}]
+    for options in [*others, {"k_rule": "gap"}]:
+        partitions = EAC(random_state=3, **options).fit(MOONS).partitions_
+        np.testing.assert_array_equal(partitions, whole[:, : partitions.shape[1]])
+
+
+def test_the_coassociation_is_the_share_of_the_partitions():
+    model = EAC(random_state=0).fit(MOONS)
+    votes = model.partitions_
+    np.testing.assert_allclose(model.coassociation_, (votes[:, None] == votes).mean(axis=2))
+
+
+def test_asking_for_the_k_that_was_found_changes_nothing():
+    found = EAC(random_state=0).fit(MOONS)
+    asked = EAC(found.n_clusters_, random_state=0).fit(MOONS)
+    np.testing.assert_array_equal(asked.linkage_matrix_, found.linkage_matrix_)
+
+
+@pytest.mark.parametrize(
+    ("options", "linkage", "k_rule"),
+    [
+        ({}, "robust", "contrast"),
+        ({"linkage": "single"}, "single", "contrast"),
+        ({"linkage": "ward"}, "ward", "gap"),
+        ({"k_rule": "lifetime"}, "single", "lifetime"),
+        ({"k_rule": "log-lifetime"}, "average", "log-lifetime"),
+        ({"k_range": (2, 8)}, "average", "lifetime"),
+        ({"k_range": (20, 30)}, "robust", "contrast"),
+    ],
+)
+def test_unset_options_suit_those_that_are_set(options, linkage, k_rule):
+    model = EAC(random_state=0, **options).fit(MOONS)
+    assert (model.result_.plan.linkage, model.result_.plan.k_rule) == (linkage, k_rule)
+    if "k_range" in options:
+        counts = model.partitions_.max(axis=0) + 1
+        assert (counts.min(), counts.max()) == options["k_range"]
+
+
+def test_the_robust_linkage_refuses_a_rule_on_heights():
+    with pytest.raises(ValueError, match="Use k_rule='contrast'"):
+        EAC(linkage="robust", k_rule="gap").fit(MOONS)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_hundreds_of_features(form):
+    X, y = datasets.make_blobs(200, 400, centers=4, random_state=0)
+    assert ari(y, EAC(random_state=0).fit_predict(form(X))) == 1
