@@ -145,6 +145,8 @@ class Converter:
         hundreds = mask(pc.match_substring_regex(column.digits, r"^-?\d{3}$")).any()
         usual = "," if self._separator == ";" else "."
         if mark == usual and (self._separator == "," or not hundreds):
+            if mark == ",":
+                self._notes.remarks.append(f"Commas in {name!r} are taken for decimal marks.")
             return readings[mark]
         raise ValueError(
             f"Column {name!r} is ambiguous: in {self._cell(column.digits, marked)}, {mark!r} may "

@@ -17,14 +17,15 @@ from eac_widgets.data.files.grid import Grid, Notes
 from eac_widgets.data.limits import check_shape
 
 SEPARATORS = (",", ";", "\t", "|", " ")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # A table has too few letters to tell one legacy code page from another.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = (*_UNICODE, "cp1252")
 _SAMPLE_LINES = 100
 _SAMPLE_BYTES = 2_000_000
 
 
 def read_delimited(data: bytes, encoding: str | None, separator: str | None, notes: Notes) -> Grid:
-    data = _as_utf8(data, encoding, notes).replace(b"\0", b"")
+    data = _as_utf8(data, encoding, notes)
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if declared := re.match(rb'"?sep=(.)"?\s*?\n', data):  # Excel's hint.
@@ -50,11 +51,9 @@ def _as_utf8(data: bytes, encoding: str | None, notes: Notes) -> bytes:
     if found == "Windows-1252" and not encoding:
         notes.remarks.append("Read as Windows-1252. If letters look wrong, set encoding.")
     try:
-        return data.decode(found).removeprefix("\ufeff").encode()
-    except (UnicodeError, LookupError) as error:
-        raise ValueError(
-            f'The file cannot be read as {found} ({error}). Set encoding, such as "cp1250".'
-        ) from None
+        return data.decode(found, "replace").removeprefix("\ufeff").encode()
+    except LookupError:
+        raise ValueError(f'There is no encoding {found!r}. Set one such as "cp1250".') from None
 
 
 def _sample(data: bytes) -> list[str]:

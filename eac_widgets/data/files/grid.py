@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from eac_widgets.core.arrays import Bools, Ints
 
@@ -25,8 +26,11 @@ class Grid:
         return np.asarray(self.widths != len(self.columns))
 
     def rows(self, positions: Ints) -> list[list[str]]:
-        cells = [column.take(positions).to_pylist() for column in self.columns]
-        return [list(row) for row in zip(*cells, strict=True)]
+        if not len(positions):
+            return []
+        taken = pa.table(self.columns, [""] * len(self.columns)).take(positions)
+        cells = pa.chunked_array([chunk for column in taken.columns for chunk in column.chunks])
+        return list(cells.to_numpy().reshape(len(self.columns), -1).T.tolist())
 
 
 @dataclass

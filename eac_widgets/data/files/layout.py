@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from eac_widgets.core.arrays import Bools, Ints
@@ -13,6 +14,7 @@ from eac_widgets.data.files.grid import Grid, Notes
 
 _TOP_ROWS = 100
 _TOP_CELLS = 20_000
+_UNIT = re.compile(r"\d ?[^\d\s.,)-]+$")
 _TOTAL = re.compile(
     r"((grand |sub)?totale?s?|sum(me|a)?|gesamt|somme|totaal|mean|average|median):?", re.IGNORECASE
 )
@@ -30,7 +32,7 @@ def find_layout(grid: Grid, header_line: int | None, notes: Notes) -> Layout:
     """``header_line`` counts from 1; 0 means that there is no header, and None finds it."""
     filled = np.zeros(len(grid.lines), int)
     for column in grid.columns:
-        filled += mask(pc.not_equal(column, ""))
+        filled += np.asarray(pc.binary_length(column)) > 0
     if not filled.any():
         raise ValueError("The file is empty.")
     first = grid.columns[0]
@@ -45,7 +47,7 @@ def find_layout(grid: Grid, header_line: int | None, notes: Notes) -> Layout:
     top = _Top(grid, rows[: max(20, min(_TOP_ROWS, _TOP_CELLS // len(grid.columns)))])
     header, start = top.find_header() if header_line is None else top.given_header(header_line)
     names = [""] * len(grid.columns) if header is None else _names(grid, rows[header])
-    _explain(grid.lines[rows], header, start, notes)
+    _explain(top, header, start, notes)
     body = _without_footer(grid, rows[start:], filled, top.numeric, notes)
     if header is not None:
         body = _without_repeats(grid, body, top.cells[header])
@@ -61,14 +63,24 @@ class _Top:
     def __init__(self, grid: Grid, rows: Ints) -> None:
         self.cells, self.lines = grid.rows(rows), grid.lines[rows]
         self.numbers = np.array([[is_number(cell) for cell in row] for row in self.cells])
+        lower = slice(len(rows) // 2, None)
+        if (first := self.numbers[: lower.start].any(axis=1)).any():
+            self._unmask_names(int(first.argmax()), lower)
         self.texts = ~self.numbers & [[not is_missing(cell) for cell in row] for row in self.cells]
         self.filled = np.array([[cell != "" for cell in row] for row in self.cells])
-        lower = slice(len(rows) // 2, None)
         self.numeric: Bools = self.numbers[lower].sum(axis=0) > self.texts[lower].sum(axis=0)
         self.used = max(1, int(self.filled[lower].any(axis=0).sum()))
         self.separator = grid.separator
         self.too_long = grid.widths[rows] > len(grid.columns)
         self.too_short = grid.widths[rows] < len(grid.columns) - 1
+
+    def _unmask_names(self, i: int, lower: slice) -> None:
+        """A row of "100m" or "25%" above bare numbers holds names."""
+        columns = np.flatnonzero(self.numbers[i])
+        if all(_UNIT.search(self.cells[i][j]) for j in columns) and not any(
+            _UNIT.search(row[j]) for row in self.cells[lower] for j in columns
+        ):
+            self.numbers[i] = False
 
     def given_header(self, line: int) -> tuple[int | None, int]:
         if line == 0:
@@ -100,6 +112,7 @@ class _Top:
                 len(set(self.cells[i]) - {""}),
                 self.lines[i] - i,
                 sum(cell.count(" ") for cell in self.cells[i]) < 2 * self.used,
+                not self.numbers[i].any(),
             ),
         )
         if (self.numbers[:header].any(axis=1) & ~self.texts[:header].any(axis=1)).sum() > 1:
@@ -155,6 +168,8 @@ class _Top:
 
     def _numbers_the_columns(self, i: int) -> bool:
         """Whether the row, unlike the next, counts up as years, wavelengths or 0, 1, 2 do."""
+        if self._is_a_scale(i):
+            return True
         own, *below = (self._whole_numbers(j) for j in range(i, min(i + 4, len(self.cells))))
         steps = {b - a for a, b in pairwise(own)}
         if not steps or min(steps) <= 0:
@@ -164,6 +179,21 @@ class _Top:
         if len(own) < 4:
             return own[0] == 0 and steps == {1} and not any(below)
         return len(steps) == 1 and all(len({b - a for a, b in pairwise(r)}) != 1 for r in below)
+
+    def _is_a_scale(self, i: int) -> bool:
+        """Whether the row runs one way, as doses or wavelengths do, far from the values below."""
+        columns = np.flatnonzero(self.numbers[i] & self.numeric)
+        has_names = not self.numeric.all()
+        if len(columns) < (3 if has_names else 5) or len(self.cells) - i < 4:
+            return False
+        cells = pd.Series([row[j].replace(",", ".") for row in self.cells[i:] for j in columns])
+        values = pd.to_numeric(cells, errors="coerce").to_numpy(float).reshape(-1, len(columns))
+        own, low, high = values[0], np.fmin.reduce(values[1:]), np.fmax.reduce(values[1:])
+        if not np.isfinite([own, low, high]).all():
+            return False
+        one_way = abs(np.sign(np.diff(own)).sum()) == len(own) - 1
+        reach = high.max() - low.min()
+        return bool(one_way and ((own < low - reach) | (own > high + reach)).mean() > 0.5)
 
     def _whole_numbers(self, i: int) -> list[int]:
         cells = [self.cells[i][j] for j in np.flatnonzero(self.numbers[i])]
@@ -186,13 +216,19 @@ def _names(grid: Grid, row: int) -> list[str]:
     return names
 
 
-def _explain(lines: Ints, header: int | None, start: int, notes: Notes) -> None:
+def _explain(top: _Top, header: int | None, start: int, notes: Notes) -> None:
+    lines = top.lines
     if header is None:
         notes.remarks.append(f"No header: the data starts on line {lines[start]}.")
-    elif header:
+        return
+    if top.numeric.any() and top.numbers[header, top.numeric].all():
+        notes.remarks.append(f"The numbers on line {lines[header]} are the columns' names.")
+    if header:
         notes.remarks.append(f"The header is on line {lines[header]}; what is above is left out.")
-    if header is not None and header + 1 < start:
-        notes.remarks.append(f"Line {lines[header + 1]} has no numbers, and is left out as units.")
+    for i in range(header + 1, start):
+        # With a name beside them, the words may be a row of data such as "P1, low, low".
+        listed = notes.doubts if top.texts[i, ~top.numeric].any() else notes.remarks
+        listed.append(f"Line {lines[i]} has no numbers, and is left out as units.")
 
 
 def _without_footer(grid: Grid, body: Ints, filled: Ints, numeric: Bools, notes: Notes) -> Ints:

@@ -75,7 +75,7 @@ def test_every_way_of_saving_gives_the_clean_table(form):
     pd.testing.assert_frame_equal(read(SAVED[form]), CLEAN)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
 def test_encodings(encoding):
     pd.testing.assert_frame_equal(ew.read_table(GERMAN.encode(encoding)), CLEAN)
 
@@ -85,6 +85,27 @@ def test_another_code_page_keeps_its_numbers_and_can_be_named():
     assert ew.read_table(data).to_numpy().tolist() == [[1.5, 2], [3.5, 4]]
     assert "encoding" in ew.read_table(data).attrs["notes"][0]
     assert list(ew.read_table(data, encoding="cp1251")) == ["длина", "вес"]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Müll", "cp850"), ("šťáva", "cp1250")])
+def test_letters_that_windows_1252_lacks_cost_no_numbers(name, encoding):
+    frame = ew.read_table(f"{name};x\n1,5;2\n3,5;4\n".encode(encoding))
+    assert frame.to_numpy().tolist() == [[1.5, 2], [3.5, 4]]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["n,100m,400m,1500m", "n,100m,long jump,400m", "n,25%,50%,75%", "n,0,15,60", "n,9.5,8.25,7.5"],
+)
+def test_names_that_look_like_numbers(header):
+    frame = read(f"{header}\na,0.1,0.4,0.3\nb,0.2,0.3,0.5\nc,0.3,0.1,0.1\n")
+    assert list(frame) == header.split(",")
+    assert frame.iloc[:, 1].tolist() == [0.1, 0.2, 0.3]
+
+
+def test_a_far_first_row_is_no_header_and_a_dated_title_is_none_either():
+    assert len(read("70,80,95\n0.1,0.4,0.3\n0.2,0.3,0.5\n0.3,0.1,0.1\n")) == 4
+    assert list(read("Iris data, 1936\na,b\n1.5,2.5\n3.5,4.5\n")) == ["a", "b"]
 
 
 def test_binary_formats_are_known_by_content(tmp_path):
@@ -172,6 +193,8 @@ def test_options_settle_what_is_ambiguous():
 def test_what_may_cost_data_is_a_warning():
     with pytest.warns(UserWarning, match="Line 8 is left out as a summary"):
         pd.testing.assert_frame_equal(read(PLAIN + "Total,1241.125,1389\n"), CLEAN)
+    with pytest.warns(UserWarning, match="Line 2 has no numbers"):
+        read("n,a,b\nP1,low,low\nP2,1,2\nP3,3,4\nP4,5,6\n")
     with pytest.warns(UserWarning, match="'about 14' on line 4"):
         assert read(PLAIN.replace(",14", ",about 14"))["count"][2] == "about 14"
     with pytest.warns(UserWarning, match="'5 g' on line 4"):
