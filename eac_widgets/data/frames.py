@@ -47,6 +47,38 @@ def as_numbers(column: pd.Series) -> Floats:
     return np.asarray(column.to_numpy(dtype=np.float64, na_value=np.nan))
 
 
+def as_text(column: pd.Series) -> pd.Series:
+    """The cells that are present as text, even if they are bytes that spell none."""
+    return (column.map(str, "ignore") if column.dtype == object else column).astype("string")
+
+
+def check_row_order(values: Any, index: Any, what: str) -> None:
+    """Values go to rows by position, so refuse a series whose index asks for another order."""
+    if not isinstance(values, pd.Series) or len(values) != len(index):
+        return
+    own = values.index
+    if not own.equals(index) and not own.equals(pd.RangeIndex(len(own))) and own.isin(index).all():
+        raise ValueError(
+            f"The {what} have the table's index in another order. Pass .loc[table.index] to match "
+            "them by index, or .to_numpy() to match them by position."
+        )
+
+
+def one_spelling(classes: pd.Series) -> pd.Series:
+    """With "Setosa" and "setosa " spelled as the first of them. "AA" and "Aa" stay apart."""
+    if classes.dtype.kind != "O":
+        return classes
+    codes, spellings = pd.factorize(classes)
+    first: dict[object, object] = {}
+    merged = [
+        first.setdefault(s.strip().casefold() if isinstance(s, str) and len(s) > 2 else s, s)
+        for s in spellings.tolist()
+    ]
+    if len(first) == len(merged):
+        return classes
+    return pd.Series(np.array([*merged, None], object)[codes], classes.index)
+
+
 def is_constant(values: Floats) -> bool:
     """Whether the values that are present differ by no more than rounding."""
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)

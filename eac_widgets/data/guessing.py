@@ -8,12 +8,27 @@ import numpy as np
 import pandas as pd
 
 from eac_widgets.core.arrays import Floats
-from eac_widgets.data.frames import as_numbers, is_constant, named_columns
+from eac_widgets.data.frames import as_numbers, as_text, is_constant, named_columns, one_spelling
 
-_CLASS_WORDS = re.compile(
-    r"\b(class(es|e)?|klasse|labels?|species|target|group|gruppe|category|type|kind|variety|"
-    r"cultivar|diagnosis|outcome|truth|segment|cluster|digit)( id| no| code| \d+)?$"
+_TRUTH = r"\b(class(es|e)?|clase|cls|klasse|species|especie|espèce|target|truth|gt|y true)|labels?"
+_GROUPING = (
+    r"\b(groupe?|grupo|grp|gruppe|cat|category|type?|kind|variety|sorte|cultivar|breed|genotype|"
+    r"diagnosis|outcome|segment|cluster|digit)"
 )
+_CIRCUMSTANCE = r"\b(condition|treatment|status|region|site)"
+_CLASS_WORDS = [
+    re.compile(rf"({words})( id| no| code| num| true| \d+| of .*)?$")
+    for words in (_TRUTH, _GROUPING, _CIRCUMSTANCE)
+]
+"""From the likeliest name of the true labels to the least."""
+_COUNT_WORDS = re.compile(r"^(n|no|num|number) \w")
+_AMOUNT_WORDS = re.compile(
+    rf"{_COUNT_WORDS.pattern}|\b(count|total|amount|price|cost|paid|bid|value|income|salary|sales|"
+    r"revenue|pop|population|area|size|weight|mass|age|score|rating|(bed|bath)?rooms|children)\b"
+)
+_TIME_WORDS = re.compile(r"\b(timestamp|time|date|datum|epoch)\b")
+_KEY_WORDS = re.compile(r"id$|\b(no|nr|num|number|identifier|serial|specimen|sample|tag|index)$")
+"""These name an identifier only if no value comes twice."""
 _ID_WORDS = re.compile(
     r"^id\b|\b(id|uid|key|code|zip|postcode|phone)$|"
     r"^(no|nr|number|index|idx|row|obs|case|sample|subject|patient|unnamed \d+|)$|"
@@ -40,6 +55,7 @@ class Guess:
 
 def guess_columns(frame: pd.DataFrame) -> Guess:
     """Which columns to cluster on and how to scale them, and which name or classify the rows."""
+    frame = pd.DataFrame(frame)
     if not len(frame):
         raise ValueError("The table has no rows.")
     columns = named_columns(frame)
@@ -53,7 +69,8 @@ def guess_columns(frame: pd.DataFrame) -> Guess:
             numbers[name] = found
 
     doubted = {name: why for name in numbers if (why := _why_no_measurement(name, numbers))}
-    if "classes" not in [*reasons.values(), *doubted.values()]:
+    named = [name for name, why in (reasons | doubted).items() if why == "classes"]
+    if not any(_names_classes(_words(name)) or name in doubted for name in named):
         doubted |= _unnamed_classes({n: v for n, v in numbers.items() if n not in doubted})
     if len(doubted) < len(numbers):  # Else they are all that there is to cluster.
         reasons |= doubted
@@ -84,7 +101,10 @@ def guess_scaling(features: dict[str, Floats]) -> tuple[str, str]:
     if ratio <= (_DROWNS_COORDINATE if placed else _DROWNS):
         return "none", "The features have comparable spreads."
     tops = np.array([features[name].max() for name in spreads])
-    if len(tops) >= 16 and (tops >= 0.95 * tops.max()).mean() >= 0.5 and tops.max() > 0:
+    shared = len(tops) >= 16 and (tops >= 0.95 * tops.max()).mean() >= 0.5 and tops.max() > 0
+    # A pixel near the edge spreads little because it is mostly blank, not because of its unit.
+    drowned = (features[name] for name in spreads if spreads[name] * _DROWNS < spreads[wide])
+    if shared and all((values == values.min()).mean() > 0.5 for values in drowned):
         return "none", "The features share one range, as pixels do."
     return "standard", f"{wide!r} spreads {ratio:,.0f} times as widely as {narrow!r}."
 
@@ -94,9 +114,14 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
-def _rank_as_classes(name: str) -> tuple[bool, bool]:
+def _names_classes(words: str) -> bool:
+    return not _COUNT_WORDS.search(words) and any(kind.search(words) for kind in _CLASS_WORDS)
+
+
+def _rank_as_classes(name: str) -> list[bool]:
     # A column called "cluster" is more likely an earlier result than the truth.
-    return not _words(name).startswith("cluster"), bool(_CLASS_WORDS.search(_words(name)))
+    words = _words(name)
+    return [not words.startswith("cluster"), *(bool(kind.search(words)) for kind in _CLASS_WORDS)]
 
 
 def _numbers_or_reason(name: str, column: pd.Series) -> Floats | str:
@@ -105,11 +130,11 @@ def _numbers_or_reason(name: str, column: pd.Series) -> Floats | str:
     if column.dtype.kind in "mM":
         return "dates or times"
     if column.dtype.kind not in "biuf":
-        sample = column.dropna().iloc[:1000].astype(str)
+        sample = as_text(column.dropna().iloc[:1000])
         numeric = pd.to_numeric(sample, errors="coerce").notna().mean()
         coded = sample.str.fullmatch(r"0\d+|\d{19,}").any()
         if numeric < 0.8 or coded or isinstance(column.dtype, pd.CategoricalDtype):
-            return _kind_of_text(column.dropna().astype(str))
+            return _kind_of_text(as_text(column.dropna()))
     try:
         values = as_numbers(column)
     except ValueError as error:
@@ -121,6 +146,8 @@ def _numbers_or_reason(name: str, column: pd.Series) -> Floats | str:
 
 def _kind_of_text(cells: Any) -> str:
     distinct = cells.nunique()
+    if distinct <= 3 * _MAX_CLASSES:
+        distinct = one_spelling(cells).nunique()
     if distinct == 1:
         return "constant"
     if distinct <= min(_MAX_CLASSES, 0.7 * len(cells)):
@@ -138,25 +165,30 @@ def _whole(values: Floats) -> Floats | None:
 
 def _why_no_measurement(name: str, numbers: dict[str, Floats]) -> str | None:
     words = _words(name)
-    if words.startswith("confidence") and "cluster" in numbers:
+    if words.startswith("confidence") and "cluster" in map(str.lower, numbers):
         return "an earlier result"
+    if _TIME_WORDS.search(words) and np.nanmin(numbers[name]) > 19_000_000:  # 20240131, Unix time
+        return "dates or times"
     if (values := _whole(numbers[name])) is None:
         return None
     n, distinct = len(values), len(pd.unique(values))
     lone_y = words == "y" and not {"x", "X"} & numbers.keys() and len(numbers) > 2
-    if (lone_y or _CLASS_WORDS.search(words)) and distinct <= _MAX_CLASSES and distinct < n:
+    if (lone_y or _names_classes(words)) and distinct <= _MAX_CLASSES and distinct < n:
         return "classes"
     if words in _COORDINATES:
         return None
     first = name == next(iter(numbers))
     steps = np.diff(values)
-    if n > 2 and (steps == 1).all() and (first or n >= 10):
+    if n > 2 and (steps == 1).all() and (n >= 10 or (first and len(numbers) > 2)):
         return "a row counter"
     if _ID_WORDS.search(words):
         return "an identifier"
-    if distinct < n or n < 20:
+    if distinct < n or n < 20 or _AMOUNT_WORDS.search(words):
         return None
-    if np.ptp(values) < 1.5 * n or (first and (steps > 0).all() and np.median(steps) <= 10):
+    if _KEY_WORDS.search(words):
+        return "an identifier"
+    rising = (steps > 0).all() and (np.median(steps) <= 10 or not np.ptp(steps))
+    if np.ptp(values) < 1.5 * n or (first and rising):
         return "a row counter"  # Shuffled, or with rows taken out.
     digits = {len(str(int(end))) for end in (values.min(), values.max())}
     return "an identifier" if len(digits) == 1 and min(digits) >= (6 if first else 9) else None
@@ -167,13 +199,31 @@ def _unnamed_classes(numbers: dict[str, Floats]) -> dict[str, str]:
     if len(numbers) < 3:
         return {}
     for name in (list(numbers)[-1], next(iter(numbers))):
-        if (values := _whole(numbers[name])) is None:
+        codes, words = numbers[name], _words(name)
+        if not _are_codes(codes) or _AMOUNT_WORDS.search(words):
             continue
-        distinct = len(pd.unique(values))
-        if distinct > min(_MAX_CLASSES, len(values) / 5) or np.ptp(values) > distinct:
-            continue
-        in_blocks = np.count_nonzero(np.diff(values)) < distinct
-        unlike_the_rest = all(_whole(v) is None for other, v in numbers.items() if other != name)
-        if in_blocks or (unlike_the_rest and _UNNAMED.fullmatch(_words(name))):
+        present = codes[np.isfinite(codes)]
+        in_blocks = np.count_nonzero(np.diff(present)) < len(pd.unique(present))
+        others = [values for other, values in numbers.items() if other != name]
+        if in_blocks or (
+            not any(map(_are_codes, others))
+            and (_UNNAMED.fullmatch(words) or (present.min() <= 1 and _separates(codes, others)))
+        ):
             return {name: "classes"}
     return {}
+
+
+def _are_codes(column: Floats) -> bool:
+    if (values := _whole(column)) is None:
+        return False
+    distinct = len(pd.unique(values))
+    spanned = np.ptp(values) <= distinct
+    return bool(distinct <= min(_MAX_CLASSES, len(values) / 5) and spanned)
+
+
+def _separates(codes: Floats, others: list[Floats]) -> bool:
+    """Whether the codes account for over half the variance of one of the first other columns."""
+    sample = slice(None, None, len(codes) // 5_000 + 1)
+    table = pd.DataFrame(np.column_stack([values[sample] for values in others[:50]]))
+    table = table.where(np.isfinite(table))
+    return bool((table.groupby(codes[sample]).transform("mean").var() > table.var() / 2).any())

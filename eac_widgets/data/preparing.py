@@ -74,6 +74,7 @@ def prepare(
     """
     check_choice("scaling", scaling, SCALINGS)
     check_choice("missing", missing, MISSING)
+    frame = pd.DataFrame(frame)
     names, X = _matrix(frame, [features] if isinstance(features, str) else features)
     names, X = _varying(names, X)  # First, so that a constant column's gaps cost no rows.
     gaps = np.isnan(X)

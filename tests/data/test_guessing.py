@@ -25,6 +25,12 @@ RNG = np.random.default_rng(0)
         ("y", RNG.integers(0, 3, 150), "classes"),
         ("sorted codes", IRIS.target, "classes"),
         ("column 5", RNG.integers(1, 4, 150), "classes"),
+        ("CLASSLABEL", RNG.integers(0, 3, 150), "classes"),
+        ("type_of_plant", RNG.integers(0, 3, 150), "classes"),
+        ("SAMPLEID", RNG.permutation(9000)[:150], "an identifier"),
+        ("Plant No.", RNG.permutation(9000)[:150], "an identifier"),
+        ("timestamp", 1.7e9 + 1e5 * RNG.random(150), "dates or times"),
+        ("shape", [b"\xff" + bytes([i]) for i in range(150)], "names"),
         ("lab", 0.1, "constant"),
         ("blank", np.nan, "empty"),
         ("rare", [1.5, 2.5] + [None] * 148, "more than half missing"),
@@ -47,12 +53,35 @@ def test_what_is_no_measurement_is_set_aside_with_its_reason(name, values, reaso
         ("income", RNG.permutation(np.arange(20_000, 95_000, 7))[:150]),
         ("children", RNG.integers(0, 4, 150)),
         ("number of rooms", RNG.integers(1, 7, 150)),
+        ("number of species", RNG.integers(1, 9, 150)),
+        ("amount paid", RNG.permutation(9000)[:150]),
         ("lipid", RNG.integers(100, 200, 150)),
         ("typed", [str(value) for value in RNG.random(150)]),
     ],
 )
 def test_counts_and_amounts_stay_features(name, values):
     assert ew.guess_columns(IRIS.data.assign(**{name: values})).features == (*FEATURES, name)
+
+
+def test_shuffled_codes_that_separate_the_rows_are_classes_under_any_name():
+    frame = IRIS.data.assign(sex=["f", "m"] * 75, k=IRIS.target).sample(frac=1, random_state=0)
+    guess = ew.guess_columns(frame)
+    assert (guess.features, guess.true_labels) == (FEATURES, "k")
+    assert "rooms" in ew.guess_columns(frame.rename(columns={"k": "rooms"})).features
+    X, y = datasets.load_wine(return_X_y=True)
+    assert ew.guess_columns(pd.DataFrame(RNG.permutation(np.c_[y + 1, X]))).true_labels == "0"
+
+
+def test_the_likeliest_name_gives_the_true_labels():
+    frame = IRIS.data.assign(species=IRIS.target, group=["a", "b"] * 75, site=[1, 2] * 75)
+    assert ew.guess_columns(frame).true_labels == "species"
+
+
+def test_a_first_column_of_amounts_is_no_identifier():
+    prices = IRIS.data.assign(price=RNG.permutation(np.arange(100_000, 999_999, 50))[:150])
+    assert "price" in ew.guess_columns(prices[["price", *FEATURES]]).features
+    by_hand = pd.DataFrame({"a": [1, 2, 3, 4, 5], "b": [2, 9, 1, 7, 3]})
+    assert ew.guess_columns(by_hand).features == ("a", "b")
 
 
 def test_the_only_numbers_are_never_set_aside():
@@ -74,6 +103,7 @@ def test_an_earlier_result_is_neither_feature_nor_truth():
         (pd.DataFrame(RNG.normal(size=(99, 2)) * [1, 1000], columns=["x", "y"]), "standard"),
         (pd.DataFrame(RNG.normal(size=(99, 2)) * [10, 1]), "none"),
         (IRIS.data * [1, 1000, 1, 1], "standard"),
+        (pd.DataFrame(RNG.random((99, 30)) * np.repeat([100, 1], [20, 10])), "standard"),
         (IRIS.data * [1000, 1, 1000, 1000], "standard"),
         (datasets.load_wine(as_frame=True).data, "standard"),
         (datasets.load_breast_cancer(as_frame=True).data, "standard"),
