@@ -10,7 +10,7 @@ from scipy import sparse
 
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.scores import encode_classes
-from eac_widgets.data.frames import as_numbers, unique_names
+from eac_widgets.data.frames import as_numbers, check_row_order, unique_names
 
 _MOST_CLUSTERS = 200
 
@@ -54,11 +54,15 @@ def profile_clusters(X: Any, labels: Any, names: Sequence[str] | None = None) ->
     clusters, the largest are listed.
     """
     if isinstance(X, pd.DataFrame):
+        check_row_order(labels, X.index, "labels")
         X = X.set_axis(unique_names(X.columns), axis=1).select_dtypes(["number", "bool"])
         names, X = list(X.columns), np.transpose([as_numbers(column) for _, column in X.items()])
     X = sparse.csr_array(X, dtype=float) if sparse.issparse(X) else np.asarray(X, float)
     if X.ndim != 2 or 0 in X.shape:
         raise ValueError(f"The data must have rows and columns of numbers; got {X.shape}.")
+    names = [f"feature {j}" for j in range(X.shape[1])] if names is None else names
+    if len(names) != X.shape[1]:
+        raise ValueError(f"Got {len(names):,} names for {X.shape[1]:,} features.")
     codes, clusters = encode_classes(labels, X.shape[0], "labels")
     if codes.min() < 0:
         X, codes = X[codes >= 0], codes[codes >= 0]
@@ -84,7 +88,7 @@ def profile_clusters(X: Any, labels: Any, names: Sequence[str] | None = None) ->
     means = sums / np.where(counts[shown], counts[shown], np.nan)
     return Profiles(
         tuple(clusters[i] for i in shown),
-        tuple(map(str, names or (f"feature {j}" for j in range(X.shape[1])))),
+        tuple(map(str, names)),
         sizes[shown],
         means + origin,
         overall + origin,

@@ -64,6 +64,8 @@ def dissimilarity(X: Any, metric: Metric, limit: int, why: str = "") -> Dissimil
             f"The data has {n:,} rows, whose distances would take {8e-9 * n * n:,.1f} GB; "
             f"the limit is {limit:,} rows{why}."
         )
+    if columns is not None and len(set(columns)) < len(columns):  # check_array refuses these.
+        X = X.set_axis(range(len(columns)), axis=1)
     if issparse(X) and not given:
         X = X.toarray()
     X = check_array(

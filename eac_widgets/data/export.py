@@ -14,9 +14,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from scipy.sparse import issparse
 
 from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.data.frames import unique_names
+from eac_widgets.data.frames import as_text, check_row_order, unique_names
 from eac_widgets.data.preparing import align
 
 TABLE_FORMATS = ("csv", "xlsx")
@@ -33,13 +34,17 @@ def label_table(frame: Any, labels: Any, confidence: Any = None, rows: Ints | No
     """A copy of the table with ``cluster`` and ``confidence`` columns.
 
     ``rows`` gives the positions that were clustered, as in ``Prepared.rows``; the others stay
-    empty. If the table has such a column already, the new one is called "cluster (2)".
+    empty. If the table has such a column already, the new one is called "cluster (2)". Of a sparse
+    matrix, only the new columns are given.
     """
+    if issparse(frame):
+        frame = pd.DataFrame(index=pd.RangeIndex(frame.shape[0]))
     table = pd.DataFrame(frame).copy(deep=False)
     rows = np.arange(len(table)) if rows is None else rows
     names = unique_names([*table.columns, "cluster", "confidence"])[-2:]
     for name, values in zip(names, (labels, confidence), strict=True):
         if values is not None:
+            check_row_order(values, table.index[rows], f"values for {name!r}")
             table.insert(table.shape[1], name, align(values, rows, table.index).array)
     return table
 
@@ -74,7 +79,8 @@ def matrix_bytes(matrix: Floats, kind: str) -> bytes:
     if kind == "npy":
         np.save(out, matrix)
     else:
-        for row in matrix:  # A co-association has few distinct values: spell each once a row.
+        # A co-association has few distinct values: spell each once a row.
+        for row in np.asarray(matrix):
             codes, values = pd.factorize(row, use_na_sentinel=False)
             spelled = np.array([repr(v).removesuffix(".0") for v in values.tolist()], object)
             out.write((",".join(spelled[codes]) + "\n").encode())
@@ -119,7 +125,7 @@ def _csv(table: pd.DataFrame) -> bytes:
 
 def _guarded(column: pd.Series) -> Any:
     """As text, with an apostrophe before whatever a spreadsheet would run as a formula."""
-    text = pa.array(column.astype("string"), pa.string())
+    text = pa.array(as_text(column), pa.string())
     number = pc.match_substring_regex(text, r"^[-+][\d.,]*(e[-+]?\d+)?$")
     return pc.if_else(number, text, pc.replace_substring_regex(text, f"^{FORMULA_START}", r"'\0"))
 

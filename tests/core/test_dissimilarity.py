@@ -69,3 +69,8 @@ def test_input_may_be_read_only(metric):
 def test_cosine_resolves_small_angles_at_any_length():
     Z = ew.agnes([[1e-200, 0], [1e200, 1e191]], metric="cosine")
     assert Z[0, 2] == pytest.approx(0.5e-18, rel=1e-9, abs=0)
+
+
+def test_columns_may_share_a_name():
+    X = np.random.default_rng(0).normal(size=(9, 2))
+    np.testing.assert_array_equal(ew.agnes(pd.DataFrame(X, columns=["a", "a"])), ew.agnes(X))

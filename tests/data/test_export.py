@@ -4,6 +4,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from scipy import sparse
 from scipy.cluster.hierarchy import linkage
 
 import eac_widgets as ew
@@ -21,6 +22,22 @@ def test_labels_go_to_their_rows_and_an_old_cluster_column_stays():
     assert list(frame) == ["cluster"]
     with pytest.raises(ValueError, match="2 values for 3"):
         ew.label_table(frame, [1, 0])
+
+
+def test_labels_indexed_in_another_order_are_not_matched_by_position():
+    labels = pd.Series(range(9)).iloc[::-1]
+    for function in (ew.label_table, ew.profile_clusters):
+        with pytest.raises(ValueError, match="in another order"):
+            function(FRAME, labels)
+    assert ew.label_table(FRAME, labels.loc[FRAME.index])["cluster"].tolist() == list(range(9))
+
+
+def test_other_containers_and_cells(tmp_path):
+    assert ew.label_table(sparse.eye(2), [1, 0]).to_dict("list") == {"cluster": [1, 0]}
+    path = ew.save_matrix(pd.DataFrame(np.eye(2), columns=["a", "b"]), tmp_path / "m.csv")
+    assert path.read_text() == "1,0\n0,1\n"
+    path = ew.save_table(pd.DataFrame({"shape": [b"\xff", None], "x": [1, 2]}), tmp_path / "t.csv")
+    assert pd.read_csv(path)["shape"].fillna("").tolist() == [r"b'\xff'", ""]
 
 
 def test_text_stays_text_in_a_workbook(tmp_path):
