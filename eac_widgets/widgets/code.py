@@ -77,8 +77,6 @@ class ScriptWriter:
         if data.table.is_matrix:
             self.imports.add("import pandas as pd")
             table = f'pd.DataFrame({table}).add_prefix("feature ")'
-        elif np.ndim(data.table.own.original) == 1:
-            table += ".to_frame()"
         choices = data.choices
         options = self._keywords({"scaling": choices.scaling, "missing": choices.missing})
         features = list(choices.features or ())
@@ -90,6 +88,9 @@ class ScriptWriter:
     def _table(self, table: Table, read_options: dict[str, Any]) -> str:
         path = table.own.content
         if not isinstance(path, Path):
+            if table.own.edited_since:
+                self.lines.append("# The data was edited after the explorer copied it. For the")
+                self.lines.append("# same labels, undo that, or load() it into the explorer again.")
             return self._variable(table.own.original, "X" if table.is_matrix else "table")
         if Path(path.name).is_file() and filecmp.cmp(path.name, path):
             path = Path(path.name)
@@ -131,13 +132,16 @@ class ScriptWriter:
                 if key not in defaults or repr(item) != repr(defaults[key].default)
             )
             return f"{type(value).__name__}({', '.join(changed)})"
+        if inspect.isfunction(value) and self._import(value):
+            return value.__name__
         return self._variable(value, name)
 
-    def _import(self, kind: type) -> bool:
-        """Import a class from the shortest module that has it, if any does."""
-        parts = kind.__module__.split(".")
+    def _import(self, kind: Any) -> bool:
+        """Import a class or function from the shortest module that has it, if any does."""
+        name, parts = kind.__name__, kind.__module__.split(".")
         for module in (".".join(parts[: i + 1]) for i in range(len(parts))):
-            if module != "__main__" and getattr(sys.modules[module], kind.__name__, None) is kind:
-                self.imports.add(f"from {module} import {kind.__name__}")
+            found = getattr(sys.modules.get(module), name, None)
+            if module != "__main__" and found is kind:
+                self.imports.add(f"from {module} import {name}")
                 return True
         return False

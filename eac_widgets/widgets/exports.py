@@ -11,14 +11,10 @@ from eac_widgets.data.export import Target
 from eac_widgets.data.frames import unique_names
 from eac_widgets.widgets.aligned import aligned
 from eac_widgets.widgets.data_dashboard import DataDashboard
-from eac_widgets.widgets.scene import Scene
 
 
 class Exports(DataDashboard):
     """The file's ending chooses its format. No file is replaced without ``overwrite=True``."""
-
-    def _current(self) -> Scene:
-        raise NotImplementedError
 
     def labelled_table(self) -> pd.DataFrame:
         """The input table with ``cluster`` and ``confidence``, empty where a row was left out.

@@ -36,6 +36,7 @@ class OwnDataDashboard(Dashboard):
     """Keywords for ``read_table``, where the data is a file."""
     pen_class = highlight(traitlets.CInt(0, min=0))
     pen_width = highlight(traitlets.CFloat(0.16, min=0))
+    _pen_at = highlight(traitlets.Any(None))  # Where the arrow keys have put it, if anywhere.
     _own_data = setting(traitlets.Any(None))
     _strokes = setting(traitlets.Any(()))
 
@@ -88,6 +89,13 @@ class OwnDataDashboard(Dashboard):
         for name in proposal.value:
             check_choice("Each key of read_options", name, _READ_OPTIONS)
         return {name: value for name, value in proposal.value.items() if value is not None}
+
+    def _current(self) -> Any:
+        """The subclass's ``shown``, once it has caught up with the settings."""
+        self._wait_until_current()
+        if self.shown is None or self.comm is None:
+            raise RuntimeError("This explorer is closed.")
+        return self.shown
 
     def _column_name(self, column: object) -> str:
         """An array's columns may be given by position."""

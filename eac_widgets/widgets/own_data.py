@@ -13,7 +13,7 @@ from sklearn.utils import check_array
 from eac_widgets.core.checks import check_finite, check_size
 from eac_widgets.core.given import GivenStages
 from eac_widgets.data.files.grid import Notes
-from eac_widgets.data.frames import as_numbers, named_columns
+from eac_widgets.data.frames import as_numbers, check_row_order, named_columns, one_spelling
 from eac_widgets.data.guessing import Guess, guess_columns, guess_scaling
 from eac_widgets.data.limits import check_file_size, check_shape
 from eac_widgets.data.preparing import Prepared, prepare
@@ -38,6 +38,15 @@ class Own:
     def name(self) -> str:
         return self.content.name if isinstance(self.content, Path) else "your data"
 
+    @property
+    def edited_since(self) -> bool:
+        """Whether the user's own DataFrame or array no longer holds what was copied."""
+        if isinstance(self.content, pd.DataFrame):
+            return not self.content.equals(pd.DataFrame(self.original))
+        if isinstance(self.original, np.ndarray) and self.original.dtype.kind in "iuf":
+            return not np.array_equal(self.content, self.original, equal_nan=True)
+        return False
+
 
 def take(data: Any, true_labels: Any = None) -> Own:
     """Refuse at once what is plainly wrong. A file is read later, off the kernel's thread."""
@@ -47,9 +56,11 @@ def take(data: Any, true_labels: Any = None) -> Own:
             raise FileNotFoundError(f"There is no file {os.fspath(data)!r} (looked for {path}).")
         check_file_size(path.stat().st_size)
         return Own(path, data, true_labels)
-    if isinstance(data, pd.DataFrame | pd.Series):
+    has_fields = isinstance(data, np.ndarray) and data.dtype.names
+    if isinstance(data, pd.DataFrame | pd.Series | dict) or has_fields:
         content = pd.DataFrame(data)
         check_shape(*content.shape)
+        check_row_order(true_labels, content.index, "true labels")
         content = content.copy()
     else:
         check_size(getattr(data, "shape", ()))
@@ -57,6 +68,8 @@ def take(data: Any, true_labels: Any = None) -> Own:
         content = check_array(data, ensure_all_finite=False, copy=True, **kinds)
         if sparse.issparse(content):
             check_finite(content)
+        elif np.ma.is_masked(data):
+            raise ValueError("The array has masked cells. Pass .filled(np.nan) to make them gaps.")
     Data(None, ()).with_classes(true_labels, content.shape[0])
     return Own(content, data, true_labels)
 
@@ -135,7 +148,8 @@ def from_table(table: Table, wanted: Choices) -> Data:
         names = frame.index.map(str) if frame.index.nlevels > 1 else frame.index
     if names is not None:
         data = replace(data, row_names=names.array[data.table_rows(slice(None))])
-    return data.with_classes(table.own.true_labels if labels is None else labels, len(frame))
+    classes = table.own.true_labels if labels is None else one_spelling(labels)
+    return data.with_classes(classes, len(frame))
 
 
 def _prepared_data(table: Table, choices: Choices) -> Data:

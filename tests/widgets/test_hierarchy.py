@@ -1,7 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.spatial.distance import pdist, squareform
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import chebyshev, pdist, squareform
 
 import eac_widgets as ew
 from eac_widgets.core.hierarchy import CLUSTER_DISTANCES
@@ -116,6 +117,23 @@ def test_a_matrix_or_a_function_as_the_metric(explore):
     called = explore(X, metric=lambda u, v: np.abs(u - v).sum())
     np.testing.assert_allclose(given.result.linkage_matrix, expected)
     np.testing.assert_allclose(called.result.linkage_matrix, expected)
+
+
+def test_distances_condensed_or_in_a_file_are_used_as_they_are(explore, tmp_path):
+    distances = pdist(np.c_[[0.5, 1.25, 3, 7.5, 900]]) ** 0.5
+    names = list("pqrst")
+    pd.DataFrame(squareform(distances), names, names).to_csv(tmp_path / "d.csv")
+    for ex in (
+        explore(distances, metric="precomputed"),
+        explore(tmp_path / "d.csv", metric="precomputed", scaling="standard"),
+    ):
+        np.testing.assert_allclose(ex.result.linkage_matrix, hierarchy.average(distances))
+
+
+def test_the_script_imports_a_librarys_metric(explore):
+    ex, names = explore("iris", n_samples=20, metric=chebyshev), {}
+    exec(ex.to_code(), names)
+    np.testing.assert_array_equal(names["labels"], ex.result.labels)
 
 
 @pytest.mark.parametrize("linkage", CLUSTER_DISTANCES)

@@ -58,6 +58,9 @@ SOURCES = {
     "sparse": (sparse.coo_matrix(X), {"linkage": "average", "step": 7}),
     "frame": (FRAME, {"scaling": "standard"}),
     "frame, rows left out": (FRAME, {"missing": "drop", "features": NAMES[1:]}),
+    "dict": ({"a": X[:, 0], "b": X[:, 2]}, {}),
+    "records": (FRAME.to_records(index=False), {}),
+    "repeated names": (FRAME.set_axis(["a", "a", 3, "", "id", "species"], axis=1), {}),
     "series": (FRAME["=1+1"], {}),
     "base estimator": (X, {"base_estimator": make_pipeline(StandardScaler(), KMeans(tol=0.1))}),
     "two rows": (X[:2], {"n_clusters": 2}),
@@ -90,6 +93,40 @@ def test_an_array_is_clustered_as_by_the_estimator_even_if_edited_later(explorer
     ex = explorer(data)
     data[:] = 0
     np.testing.assert_array_equal(ex.set(n_clusters=4).result.labels, expected)
+
+
+@pytest.mark.parametrize("data", [X, FRAME[NAMES]])
+def test_the_code_says_when_the_data_was_edited_since(explorer, data):
+    data = data.copy()
+    ex = explorer(data)
+    assert "edited" not in ex.to_code()
+    data[:5] = 0
+    assert "edited" in ex.to_code()
+
+
+def test_what_would_be_misread_is_refused(explorer):
+    with pytest.raises(ValueError, match="masked"):
+        explorer(np.ma.masked_greater(X, 7))
+    with pytest.raises(ValueError, match="in another order"):
+        explorer(pd.DataFrame(X), true_labels=pd.Series(Y).iloc[::-1])
+
+
+def test_a_class_is_one_in_any_letter_case_but_a_genotype_is_not(explorer):
+    names = np.array(["setosa", "versicolor", "virginica"], object)[Y]
+    names[1::7] = [f"{name.title()} " for name in names[1::7]]
+    ex = explorer(FRAME.assign(species=names, gene=["AA", "Aa", "aa"] * 50)).wait()
+    np.testing.assert_array_equal(pd.factorize(ex.shown.data.truth)[0], Y)
+    assert ex.set(label_column="gene").wait().shown.data.class_names == ("AA", "Aa", "aa")
+
+
+def test_drawing_with_the_keyboard(explorer):
+    ex = explorer(view="draw").wait()
+    pad = ex._views["draw"].board.canvases["pad"]
+    for key in ("Enter", *["ArrowRight"] * 6, *["ArrowDown"] * 4, "Enter"):
+        pad.on_pointer(Pointer("key", np.zeros((1, 2)), key))
+    blobs = ex.wait().shown.data.X.reshape(2, -1, 2)
+    np.testing.assert_allclose(blobs.mean(axis=1), [[5, 5], [8, 3]], atol=0.15)
+    assert "x = 8, y = 3" in pad.description
 
 
 def test_the_guess_is_used_shown_and_can_be_overruled(explorer):

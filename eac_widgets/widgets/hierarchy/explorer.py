@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets
 import numpy as np
 import traitlets
+from scipy.spatial.distance import squareform
 
 from eac_widgets.analysis.merges import Merges
 from eac_widgets.analysis.splits import Splits
@@ -57,6 +58,8 @@ class HierarchyExplorer(DataDashboard):
         """What is on screen, which may be behind the settings."""
         if settings.get("metric") == "precomputed" and hasattr(data, "to_numpy"):
             data = data.to_numpy()  # A table's columns would be guessed at and scaled.
+        if settings.get("metric") == "precomputed" and np.ndim(data) == 1:
+            data = squareform(data)
         super().__init__(settings.pop("dataset", data), true_labels, **settings)
         self._method = method = HierarchyControls(self)
         more, folded = controls.fold(
@@ -80,7 +83,8 @@ class HierarchyExplorer(DataDashboard):
     @property
     def result(self) -> HierarchyResult:
         """The result for the settings as they are now. It waits for work that is under way."""
-        return self._current().result
+        scene: HierarchyScene = self._current()
+        return scene.result
 
     def to_code(self) -> str:
         """A short script that gives the same labels."""
@@ -98,11 +102,10 @@ class HierarchyExplorer(DataDashboard):
             check_choice("metric", proposal.value, METRICS)
         return proposal.value
 
-    def _current(self) -> HierarchyScene:
-        self._wait_until_current()
-        if self.shown is None or self.comm is None:
-            raise RuntimeError("This explorer is closed.")
-        return self.shown
+    def _load(self, settings: Settings) -> Data:
+        if settings.metric == "precomputed":  # A file of distances is never scaled by a guess.
+            settings = Settings(**vars(settings) | {"scaling": "none"})
+        return super()._load(settings)
 
     def _open(self, name: str) -> Tab:
         if name not in self._tabs:

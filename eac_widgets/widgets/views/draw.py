@@ -21,6 +21,12 @@ from eac_widgets.widgets.worker import Update
 
 _PENS = ("blue", "orange", "green", "pink", "sky blue", "red")
 """The first colours of the palette."""
+_MOVES = {
+    "ArrowLeft": (-0.5, 0),
+    "ArrowRight": (0.5, 0),
+    "ArrowUp": (0, 0.5),
+    "ArrowDown": (0, -0.5),
+}
 _SPACING = 0.07
 _POINTS_IN_A_DAB = 20
 
@@ -31,7 +37,7 @@ class DrawView(View):
 
     def build(self) -> None:
         ex = self.explorer
-        hint = "Drag to draw points, or click for a blob."
+        hint = "Drag to draw points, or click for a blob. Arrows move the pen, and Enter draws."
         pad = ex.attach(Canvas("pad", PadPanel, hint=hint, drag="stroke"), self._draw)
         found = ex.attach(Canvas("found", PadPanel))
         pens = {pen: f"{pen}, {colour}" for pen, colour in enumerate(_PENS)}
@@ -50,15 +56,21 @@ class DrawView(View):
         found = xy[:0], classes[:0], "The clusters"
         if scene.settings.dataset == DRAWING:
             found = xy, scene.styles[result.labels], headline(result.labels, scene.data.truth)
+        pen = scene.settings._pen_at
+        title = "Your classes" + (f"; pen at x = {pen[0]:g}, y = {pen[1]:g}" if pen else "")
         yield together(
-            canvases["pad"].paint(xy, classes, "Your classes", "Drag here, or click, to draw."),
+            canvases["pad"].paint(xy, classes, title, "Drag here, or click, to draw."),
             canvases["found"].paint(*found, "They appear as you draw."),
         )
 
     def _draw(self, pointer: Pointer) -> None:
         ex = self.explorer
-        if pointer.kind in ("stroke", "click"):
-            xy = _scatter_along(pointer.path, ex.pen_width, seed=len(ex._strokes))
+        pen = np.array(ex._pen_at or (SIDE / 2, SIDE / 2))
+        if pointer.key in _MOVES:
+            ex._pen_at = tuple((pen + _MOVES[pointer.key]).clip(0, SIDE))
+        elif pointer.key == "Enter" or pointer.kind in ("stroke", "click"):
+            path = pen[None] if pointer.key else pointer.path
+            xy = _scatter_along(path, ex.pen_width, seed=len(ex._strokes))
             if len(xy):
                 ex.draw(xy, ex.pen_class)
 
