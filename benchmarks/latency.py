@@ -13,7 +13,8 @@ from tests.browser.lab import jupyter_server, launch_chromium
 _STOPWATCH = """eventName => {
     window.stopwatch = new Promise(resolve => {
         let start, quiet;
-        addEventListener(eventName, event => (start = event.timeStamp), {capture: true, once: true});
+        const first = {capture: true, once: true};
+        addEventListener(eventName, event => (start = event.timeStamp), first);
         const painted = () => requestAnimationFrame(() => {
             const elapsed = performance.now() - start;
             clearTimeout(quiet);
@@ -31,7 +32,8 @@ _STOPWATCH = """eventName => {
             image?.decode().then(painted);
         });
         document.querySelector(".jp-RenderedImage img")?.classList.add("timed");
-        observer.observe(document.body, {subtree: true, childList: true, attributeFilter: ["data-frame"]});
+        const watched = {subtree: true, childList: true, attributeFilter: ["data-frame"]};
+        observer.observe(document.body, watched);
         setTimeout(() => resolve(NaN), 120000);
     });
 }"""

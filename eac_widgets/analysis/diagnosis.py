@@ -139,7 +139,7 @@ def _explain(result: Result, evidence: Evidence, workshop: Workshop) -> Iterator
         where = len(causes) if (evidence.truth[evidence.strays] < 0).any() else 0
         causes.insert(where, ("chaining", _chaining(evidence), best))
     if recut or tree_is_right:
-        causes.append(("cut", _wrong_cut(result, evidence), recut or best))
+        causes.append(("cut", _wrong_cut(result, evidence, recut), recut or best))
     elif finer:
         causes.append(("bridging", _bridging(result, evidence), finer))
     if not causes:
@@ -205,8 +205,10 @@ def _wrong_merge(result: Result, evidence: Evidence) -> str:
     )
 
 
-def _wrong_cut(result: Result, evidence: Evidence) -> str:
+def _wrong_cut(result: Result, evidence: Evidence, recut: Trial | None) -> str:
     k, score = int(evidence.cut_scores.argmax()) + 1, evidence.cut_scores.max()
+    if recut and recut.score > score:  # The robust linkage settles the borders anew for each k.
+        k, score = recut.n_clusters, recut.score
     by_rule = result.plan.n_clusters is None and result.plan.distance_threshold is None
     chooser = f"the k rule {result.plan.k_rule!r} chose" if by_rule else "it is cut at"
     verdict = (
@@ -219,10 +221,12 @@ def _mixing(result: Result, evidence: Evidence) -> str:
     within, across = (
         votes.mean() if len(votes) else 0 for votes in (evidence.within, evidence.across)
     )
+    least = evidence.bridging.mixed.min()
+    purest = f"even the purest partition puts {least:.1%} of the points with another class"
     return (
         f"Pairs have a mean co-association of {within:.2f} within a class and {across:.2f} across "
-        f"classes, and even the purest partition puts {evidence.bridging.mixed.min():.0%} of the "
-        f"points in a cluster of another class. {_wrong_merge(result, evidence)}"
+        f"classes, and {purest if least else 'some partitions keep the classes wholly apart'}. "
+        f"{_wrong_merge(result, evidence)}"
     ).strip()
 
 

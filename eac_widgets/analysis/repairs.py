@@ -55,7 +55,9 @@ class Workshop:
         return best
 
     def _helps(self, trial: Trial) -> bool:
-        return trial.worst >= min(RIGHT, self.baseline + _WORTHWHILE)
+        """A gain of 0.05 or, from a low score, a quarter of the way to 1."""
+        gain = max(_WORTHWHILE, (1 - self.baseline) / 4)
+        return trial.worst >= min(RIGHT, self.baseline + gain)
 
     def _rank(self, trial: Trial) -> tuple[float, ...]:
         """Lower is better: the score, then the right number of clusters, then fewer changes."""

@@ -72,6 +72,9 @@ class Panel:
             left, bottom, right, top = np.divide(self.margins, [width, height] * 2)
             self.ax.set_position((left, bottom, 1 - left - right, 1 - bottom - top))
 
+    def finish_figure(self) -> None:
+        """Add what a static figure needs, and a live view has no room for."""
+
     def set_backdrop(self, **state: Any) -> None:
         """Apply what changed, by ``show_<name>`` if the panel has it, else by ``ax.set``."""
         for name, value in state.items():

@@ -49,6 +49,7 @@ class ScatterPanel(Panel):
         self._path = self.add_line(color=INK, marker="o", mfc="none", ms=8, lw=1.2, zorder=3)
         self._title = self.add_caption("left", fontweight="bold")
         self._colour_bar: Axes | None = None
+        self._styles: Ints | None = None
 
     def update(
         self,
@@ -82,6 +83,7 @@ class ScatterPanel(Panel):
 
         self.set_backdrop(scale=None if values is None else value_name)
         self._set_limits(view)
+        self._styles = styles if values is None else None
         self._title.set_text(title)
         self.description = f"Scatter plot of {plural(n, 'point')}. {title}"
 
@@ -107,6 +109,10 @@ class ScatterPanel(Panel):
         aspect = "equal" if view.to_scale else "auto"
         self.set_backdrop(xlim=xlim, ylim=ylim, aspect=aspect)
         self.set_backdrop(xlabel=view.xlabel, ylabel=view.ylabel)
+
+    def finish_figure(self) -> None:
+        if self._styles is not None:
+            self.add_legend([str(cluster) for cluster in range(len(self._styles))], self._styles)
 
     def add_legend(self, names: list[str], styles: Ints) -> None:
         if len(names) <= len(PALETTE):

@@ -76,6 +76,7 @@ class Canvas(anywidget.AnyWidget):
             return drawing(*self.frame.args, **self.frame.kwargs, ax=ax)
         panel = drawing(ax)
         panel.update(*self.frame.args, **self.frame.kwargs)
+        panel.finish_figure()
         return panel
 
     def _receive(self, _: Any, message: dict[str, Any], buffers: Any) -> None:

@@ -26,7 +26,9 @@ SHAPE_OPTIONS = {
 
 def _shape_setting(name: str) -> Any:
     default = SHAPE_OPTIONS[name].default
-    return setting(traitlets.Int(default) if isinstance(default, int) else traitlets.Float(default))
+    return setting(
+        traitlets.Int(default) if isinstance(default, int) else traitlets.CFloat(default)
+    )
 
 
 class Whole(traitlets.Int[Any, Any]):

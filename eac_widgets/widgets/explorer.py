@@ -36,6 +36,8 @@ from eac_widgets.widgets.views.base import View
 from eac_widgets.widgets.worker import Update
 
 _NO_ROWS = np.empty(0, np.intp)
+_OTHER_ROWS = ("dataset", "n_samples", "data_seed", "_own_data", "_strokes", "read_options")
+"""Settings after which a row's position means another row."""
 
 
 class Explorer(Exports):
@@ -152,12 +154,6 @@ class Explorer(Exports):
             close_widgets(widget)
         super().close()
 
-    def _current(self) -> Scene:
-        self._wait_until_current()
-        if self.shown is None or self.comm is None:
-            raise RuntimeError("This explorer is closed.")
-        return self.shown
-
     def _picture(self) -> bytes:
         """Of the open tab or, if that has drawn nothing, of the panels."""
         board = self._views[self.view].board
@@ -189,18 +185,14 @@ class Explorer(Exports):
         with self.as_one_change():
             name, chosen = change.name, change.new is not None
             if name == "scenario" and chosen:
-                self._apply_scenario(change.new)
+                self.set(**self._scenario_settings(change.new))
             elif name == "view" and hasattr(self, "_stage"):
                 self._stage.children = [self._open(change.new).board]
             elif name == "n_clusters" and chosen:
                 self.distance_threshold = None
             elif name == "distance_threshold" and chosen:
                 self.n_clusters = None
-            elif (
-                name
-                in ("dataset", "n_samples", "data_seed", "_own_data", "_strokes", "read_options")
-                and self.shown
-            ):
+            elif name in _OTHER_ROWS and self.shown:
                 self.selection, self.focus = _NO_ROWS, None
             if self.scenario and not self._matches(self.scenario):
                 self.scenario = None
@@ -210,9 +202,6 @@ class Explorer(Exports):
         kept = ("view", "n_jobs")
         names = [n for n in self.trait_names(role="setting") if n[0] != "_" and n not in kept]
         return {name: self.trait_defaults(name) for name in names} | SCENARIOS[name]
-
-    def _apply_scenario(self, name: str) -> None:
-        self.set(**self._scenario_settings(name))
 
     def _matches(self, name: str) -> bool:
         return all(getattr(self, n) == value for n, value in self._scenario_settings(name).items())

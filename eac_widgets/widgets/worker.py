@@ -47,20 +47,23 @@ class Worker:
         """Whether what is shown belongs to older settings."""
         return self._shown < self._changed
 
-    def submit(self, job: Job, supersedes: bool) -> None:
+    def submit(self, job: Job, supersedes: bool, from_browser: bool = False) -> None:
         """Run ``job`` next. If it ``supersedes``, what is shown is stale and long work stops."""
+        loop = None
         with self._signal:
             if self._closed:
                 return
             with suppress(RuntimeError):  # A script has no loop.
-                self._loop = asyncio.get_running_loop()
+                self._loop = loop = asyncio.get_running_loop()
             self._next = job
             self._requested += 1
             if supersedes:
                 self._changed = self._requested
-        if supersedes:
-            with self._handover:
-                self._on_change()
+        if supersedes and from_browser and loop and not self._synchronous:
+            # Quick work is done by then, and spared two messages. A cell might block the loop.
+            loop.call_later(_REPORT_EVERY, self._announce)
+        elif supersedes:
+            self._announce()
         if self._synchronous:
             with self._running:
                 self._run_next()
@@ -91,6 +94,11 @@ class Worker:
         with self._signal:
             self._closed, self._next = True, None
             self._signal.notify_all()
+
+    def _announce(self) -> None:
+        with self._handover:
+            if self.stale and not self._closed:
+                self._on_change()
 
     def _serve(self) -> None:
         while True:

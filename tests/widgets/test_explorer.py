@@ -134,7 +134,7 @@ def test_a_step_is_the_smaller_ensemble():
     assert np.array_equal(ex.set(step=7).result.partitions, whole[:, :7])
 
 
-@pytest.mark.parametrize(("name", "expected"), list(zip(SCENARIOS, [1, 0, 1, 0, 1], strict=True)))
+@pytest.mark.parametrize(("name", "expected"), list(zip(SCENARIOS, [1, 0, 1, 0.14, 1], strict=True)))
 def test_a_scenario_makes_its_point_from_any_state(name, expected):
     ex = ew.Explorer("wine", noise=0.2, linkage="ward", n_clusters=9, subsample=0.5, step=3)
     ex.scenario = name

@@ -2,7 +2,7 @@
 // The status line. Its classes also dim the dashboard's pictures while they are out of date.
 
 // Pictures that keep up with a slider are not dimmed, which would flicker.
-const GRACE_MS = 250;
+const GRACE_MS = 200;
 
 /** @param {{model: any, el: HTMLElement}} context */
 function render({ model, el }) {
