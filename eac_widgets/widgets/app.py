@@ -20,6 +20,7 @@ class App(ipywidgets.Tab):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__([ipywidgets.VBox() for _ in _DASHBOARDS], titles=list(_DASHBOARDS))
+        self.add_class("eac-app")
         self.observe(self._fill_open_tab, "selected_index")
         self._fill_open_tab()
 

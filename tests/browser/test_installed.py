@@ -70,6 +70,9 @@ def test_the_explorer_runs_from_a_read_only_installation(source, browser, tmp_pa
         expect(tab.page.locator(".jp-OutputArea img")).to_be_visible()
         dashboard = tab.run().dashboard()
         assert "2 clusters · ARI 1.00" in dashboard.says("clusters")
+        box = dashboard.root.bounding_box()
+        window = tab.page.locator(".jp-NotebookPanel").bounding_box()
+        assert box["y"] + box["height"] <= window["y"] + window["height"]
         assert tab.get("ew.__path__") == [str(package)]
         assert not tab.errors
 
