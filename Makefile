@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: lab test lint
 
 lab: .venv/.installed-lab
-	$(BIN)/eac-widgets notebooks
+	$(BIN)/eac-widgets
 
 test: .venv/.installed-test
 	$(BIN)/pytest

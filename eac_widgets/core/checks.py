@@ -47,6 +47,15 @@ def check_finite(X: Matrix, columns: Any = None) -> None:
         )
 
 
+def too_far(X: Matrix, offsets: Matrix) -> ValueError:
+    """The error for the cell of ``X`` whose offset is so large that distances overflow."""
+    row, column = np.unravel_index(offsets.argmax(), X.shape)
+    return ValueError(
+        f"The value {X[row, column]:g} in row {row}, column {column} is too far from the "
+        "others to measure distances. If it stands for a missing value, remove it."
+    )
+
+
 def check_choice(name: str, value: object, choices: Collection[object]) -> None:
     if not isinstance(value, str | None) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}.")

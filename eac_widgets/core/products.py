@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from eac_widgets.core.arrays import Floats, Matrix
+from eac_widgets.core.checks import too_far
 from eac_widgets.core.threads import Progress, run_jobs
 
 _WIDE = 256
@@ -49,11 +50,7 @@ def product_frame(X: Matrix) -> ProductFrame:
         else 1
     )
     if not values.max(initial=0) / unit < _LARGEST:
-        row, column = np.unravel_index(sizes.argmax(), X.shape)
-        raise ValueError(
-            f"The value {X[row, column]:g} in row {row}, column {column} is too far from the "
-            "others to measure distances. If it stands for a missing value, remove it."
-        )
+        raise too_far(X, sizes)
     return ProductFrame(origin, float(unit))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from eac_widgets.core import lanes
 from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.core.checks import too_far
 from eac_widgets.core.jit import kernel, subroutine
 from eac_widgets.core.lanes import WIDTH
 
@@ -53,11 +54,7 @@ def arrange(X: Floats) -> tuple[Frame, Ints]:
     reach = np.abs(X - origin)
     extent = reach.max() / spacing
     if not extent < _FLOAT64_EXTENT:
-        row, column = np.unravel_index(reach.argmax(), X.shape)
-        raise ValueError(
-            f"The value {X[row, column]:g} in row {row}, column {column} is too far from the "
-            "others to measure distances. If it stands for a missing value, remove it."
-        )
+        raise too_far(X, reach)
     unit = float(2.0 ** np.floor(np.log2(spacing)))  # A power of two scales without rounding.
     return Frame(origin, unit, np.float32 if extent < _FLOAT32_EXTENT else np.float64), order
 
