@@ -29,7 +29,7 @@ class Grafted(NamedTuple):
 
 
 def least_size(n: int) -> int:
-    """The rows that make a cluster: as many as a typical k-means cluster of the votes has."""
+    """The rows that make a cluster: those of a typical k-means cluster in the votes."""
     return max(isqrt(n) // 2, min(3, n // 2), 1)
 
 
