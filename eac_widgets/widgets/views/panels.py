@@ -24,6 +24,8 @@ from eac_widgets.widgets.scene import Scene
 from eac_widgets.widgets.views.base import View
 from eac_widgets.widgets.worker import Update
 
+_HEIGHTS = {"ward": "Ward's distance", "robust": "≈ 1 − co-association"}
+
 
 class PanelsView(View):
     label = "Panels"
@@ -102,7 +104,7 @@ class PanelsView(View):
                 result.cut,
                 scene.styles,
                 chosen,
-                ylabel="Ward's distance" if ward else "1 − co-association",
+                ylabel=_HEIGHTS.get(plan.linkage, "1 − co-association"),
                 ceiling=None if ward else 1.0,
                 log=plan.log_heights,
             ),
