@@ -44,7 +44,7 @@ def node_at(tree: Tree, x: float, y: float, log: bool = False) -> int:
 class DendrogramPanel(Panel):
     """Leaf i of the tree's order lies from x = i to i + 1."""
 
-    margins = (58, 22, 10, 22)
+    margins = (61, 22, 10, 22)
 
     def __init__(self, ax: Axes) -> None:
         super().__init__(ax)

@@ -30,7 +30,7 @@ def cluster_confidence(fitted: Any, styles: Ints | None = None, *, ax: Axes | No
     ax.bar(places, means[shown], color=[colour_of(style) for style in styles[shown]])
     lowest = [result.leaf_confidence[labels == cluster].min() for cluster in shown]
     ax.plot(places, lowest, "v", color=INK, mec="white", mew=0.5, ms=6, label="most doubtful row")
-    crowded = len(shown) > 10
+    crowded = len(shown) > 13
     ax.set_xticks(places, map(str, shown), rotation=90 * crowded)
     ax.set(xlim=(-0.6, max(len(shown), 1) - 0.4), ylim=(-0.03, 1.2), yticks=[0, 0.5, 1])
     add_legend(ax, loc="upper right", borderaxespad=0)

@@ -39,7 +39,7 @@ class Canvas(anywidget.AnyWidget):
     description = traitlets.Unicode().tag(sync=True)
     name = traitlets.Unicode().tag(sync=True)
     size = traitlets.Tuple((296.0, 220.0, 1.0)).tag(sync=True)
-    """As the browser reports it: width and height in CSS pixels, and device pixels to each."""
+    """As the browser reports it: width and height in zoomed pixels, and device pixels to each."""
     drag = traitlets.Enum(["", "level", "box", "lasso", "stroke"], "").tag(sync=True)
     """What a drag does. "level" reports as it moves, and the others when they end."""
     hover = traitlets.Bool(False).tag(sync=True)

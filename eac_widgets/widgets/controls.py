@@ -96,6 +96,7 @@ def dropdown(
     """``options`` maps each value to its label."""
     pairs = [(text, value) for value, text in options.items()]
     control = _Dropdown(options=pairs, description=label, tooltip=tooltip)
+    owner.status.tooltips = owner.status.tooltips | {label: tooltip}
     return Binding(owner, name, control, **convert)
 
 

@@ -156,7 +156,7 @@ class Explorer(Exports):
 
     def _picture(self) -> bytes:
         """Of the open tab or, if that has drawn nothing, of the panels."""
-        board = self._views[self.view].board
+        board = self._views.get(self.view, self._views["panels"]).board  # It may be half open.
         drawn = any(canvas.frame is not None for canvas in board.canvases.values())
         return (board if drawn else self.board).picture()
 

@@ -1,11 +1,13 @@
 """What the pointer and the keys mean on each of the explorer's five panels."""
 
+import weakref
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.path import Path
 
 from eac_widgets.core.arrays import Ints
+from eac_widgets.core.stages import Memo
 from eac_widgets.plots.tree import height_at, node_at
 from eac_widgets.widgets.canvas import Pointer
 from eac_widgets.widgets.scene import Scene
@@ -34,6 +36,7 @@ class Gestures:
 
     def __init__(self, explorer: "Explorer") -> None:
         self._explorer = explorer
+        self._memo = Memo()
 
     @property
     def _scene(self) -> Scene:
@@ -102,7 +105,11 @@ class Gestures:
         result = self._scene.result
         log = result.plan.log_heights
         if pointer.kind == "level":
-            self._choose_k(result.tree.clusters_at(height_at(pointer.y, log)))
+            # The robust linkage grafts a new tree for each k. A drag keeps to the one that it
+            # began on, so that one height means one k.
+            drag = pointer.path[0].tobytes(), weakref.ref(result.evidence), result.plan.linkage
+            tree = self._memo("dragged", drag, lambda: result.tree)
+            self._choose_k(tree.clusters_at(height_at(pointer.y, log)))
         elif pointer.kind == "click":
             # A little above the click, so that one on a link's bar means that link.
             reach = 0.02 * (9 if log else result.tree.levels.max(initial=0))

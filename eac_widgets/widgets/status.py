@@ -12,6 +12,8 @@ class Status(anywidget.AnyWidget):
 
     summary = traitlets.Unicode().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
+    tooltips = traitlets.Dict().tag(sync=True)
+    """Of the dashboard's dropdowns, by label. ipywidgets leaves theirs off the page."""
     stage = traitlets.Unicode().tag(sync=True)
     """What long work is under way, if any."""
     done = traitlets.Float(0).tag(sync=True)

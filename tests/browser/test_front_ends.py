@@ -87,3 +87,32 @@ def test_the_app_serves_three_dashboards_from_loopback_alone(browser, tmp_path):
         assert "import" not in app.page.locator("body").inner_text()
         assert not [url for url in app.requests if re.match(f"(?!{base})http", url)]
         assert not app.errors
+
+
+def test_the_keyboard_works_the_controls_and_a_large_screen_gets_large_text(lab):
+    tab = lab("import eac_widgets as ew\nex = ew.Explorer(); ex", "", size=(1920, 1080)).run()
+    d, keys = tab.dashboard(), tab.page.keyboard
+    assert tab.get("ex.board.canvases['clusters'].size[2]") > 1.3
+
+    dataset = d.control("Dataset").locator("select")
+    dataset.focus()
+    with d.repaints("clusters"):
+        keys.type("moons")  # To JupyterLab, "m" turns the cell into Markdown.
+    assert tab.get("ex.dataset") == "moons"
+    assert d.control("Dataset").get_attribute("title") == tab.get(
+        "ex.dataset_control.control.tooltip"
+    )
+
+    keys.press("Tab")  # Upload
+    keys.press("Tab")
+    expect(d.root.get_by_role("slider", name="Noise")).to_be_focused()
+    before = tab.get("ex.noise")
+    with d.repaints("clusters"):
+        keys.press("ArrowUp")
+    assert tab.get("ex.noise") > before
+
+    for key, name, panel in [("Enter", "Profile", "profile"), ("Space", "Panels", "clusters")]:
+        d.root.get_by_role("button", name=name).press(key)
+        expect(d.canvas(panel)).to_be_visible()
+    d.settle().canvas("dendrogram").press("Shift+Enter")
+    expect(tab.page.locator(".jp-InputPrompt").first).to_have_text("[2]:")

@@ -14,6 +14,7 @@ from traitlets import TraitError
 
 import eac_widgets as ew
 from eac_widgets.data.datasets import DATASETS
+from eac_widgets.widgets.canvas import Pointer
 from eac_widgets.widgets.scenarios import SCENARIOS
 from eac_widgets.widgets.views import VIEWS
 
@@ -134,7 +135,9 @@ def test_a_step_is_the_smaller_ensemble():
     assert np.array_equal(ex.set(step=7).result.partitions, whole[:, :7])
 
 
-@pytest.mark.parametrize(("name", "expected"), list(zip(SCENARIOS, [1, 0, 1, 0.14, 1], strict=True)))
+@pytest.mark.parametrize(
+    ("name", "expected"), list(zip(SCENARIOS, [1, 0, 1, 0.14, 1], strict=True))
+)
 def test_a_scenario_makes_its_point_from_any_state(name, expected):
     ex = ew.Explorer("wine", noise=0.2, linkage="ward", n_clusters=9, subsample=0.5, step=3)
     ex.scenario = name
@@ -198,3 +201,19 @@ def test_closing_frees_every_widget(kind):
     del dashboard
     gc.collect()
     assert gone() is None
+
+
+def test_a_drag_of_the_cut_gives_one_k_for_one_height():
+    ex = ew.Explorer("iris").wait()
+
+    def drag_to(y):
+        ex.board.canvases["dendrogram"].on_pointer(Pointer("level", np.array([[0, 8], [0, y]])))
+        return ex.result.n_clusters
+
+    heights = np.arange(8, 1, -0.5)
+    down = [drag_to(y) for y in heights]
+    assert down == sorted(down)
+    assert down[-1] > 5
+    assert [drag_to(y) for y in heights[::-1]] == down[::-1]
+    drag_to(9.5)
+    assert drag_to(heights[-1]) == down[-1]

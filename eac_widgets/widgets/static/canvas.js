@@ -5,6 +5,7 @@
 /** @typedef {[number, number]} Point */
 
 const CLICK_PIXELS = 4;
+const FONT_PIXELS = 13; // The least --eac-font.
 const KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Escape", "Enter"];
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -69,7 +70,10 @@ function render({ model, el }) {
   function reportSize() {
     const { width, height } = el.getBoundingClientRect();
     if (width < 60 || height < 40) return; // Hidden.
-    model.set("size", [Math.min(width, 3000), Math.min(height, 2000), Math.min(devicePixelRatio, 4)]);
+    // Where the dashboard's text is larger, the kernel draws a smaller picture in as many pixels.
+    const zoom = el.closest(".eac-dashboard") ? parseFloat(getComputedStyle(el).fontSize) / FONT_PIXELS : 1;
+    const ratio = Math.min(devicePixelRatio, 4) * zoom;
+    model.set("size", [Math.min(width, 3000) / zoom, Math.min(height, 2000) / zoom, ratio]);
     model.save_changes();
   }
   function resized() {
@@ -126,7 +130,7 @@ function render({ model, el }) {
       dragging ||= Math.hypot(dx * el.clientWidth, dy * el.clientHeight) > CLICK_PIXELS;
       path.push(point);
       if (dragging) feedback.setAttribute("d", outline(kind, path));
-      if (dragging && kind === "level") stream({ kind, path: [point] });
+      if (dragging && kind === "level") stream({ kind, path: [path[0], point] });
     } else if (model.get("hover")) {
       tip.style.top = point[1] > 0.5 ? "" : `calc(${100 * point[1]}% + 18px)`;
       tip.style.bottom = point[1] > 0.5 ? `calc(${100 - 100 * point[1]}% + 12px)` : "";
@@ -151,7 +155,6 @@ function render({ model, el }) {
     event.stopPropagation();
     model.send({ kind: "key", key: event.key });
   };
-  canvas.dataset.lmSuppressShortcuts = "true"; // Else JupyterLab takes the arrow keys.
 
   model.on("change:image", paint);
   model.on("change:tip", showTip);

@@ -48,7 +48,6 @@ function render({ model, el }) {
   }
 
   el.classList.add("eac-player");
-  el.dataset.lmSuppressShortcuts = "true"; // Else JupyterLab takes Enter and the arrow keys.
   addButton("rewind", "Rewind", () => model.get("min"));
   addButton("back", "Step back", () => model.get("value") - 1);
   const play = addButton("play", "Play", () => 0);

@@ -69,10 +69,11 @@ def _describe(profiles: Profiles, styles: Ints) -> str:
             for j in np.argsort(-np.abs(contrasts), kind="stable")[:3]
             if abs(contrasts[j]) >= _STANDS_OUT
         ]
+        lines = (f'<span class="eac-trait">{trait}</span>' for trait in traits)
         parts.append(
             f'<p><span class="eac-swatch" style="color: {colour_of(styles[i])}">■</span> '
             f"<b>Cluster {profiles.clusters[i]}</b>, {plural(profiles.sizes[i], 'row')}<br>"
-            f"{'<br>'.join(traits) or 'No mean stands out.'}</p>"
+            f"{''.join(lines) or 'No mean stands out.'}</p>"
         )
     which = "Each cluster's" if len(parts) == len(styles) else "The largest clusters'"
     return controls.paragraphs(f"{which} means, against those of all rows.") + "".join(parts)
