@@ -119,6 +119,7 @@ ABLATIONS = {
         patch.object(pieces, "_m_range", lambda *_: (4, 16)),
         {},
     ),
+    "plain blobs": (patch.object(ensemble, "find_blobs", lambda _: None), {}),
     "random starts (k-means++)": (nullcontext(), {"init": "k-means++"}),
     "weighting by volume": (patch.object(stages, "link_by_volume", _plain_average), {}),
     "settling borders": (patch.object(borders, "settle", _unchanged), {}),

@@ -8,6 +8,7 @@ import numpy as np
 
 from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.base_estimators import Bases, Placer, fit_members
+from eac_widgets.core.blobs import Blobs, find_blobs
 from eac_widgets.core.coassociation import LEFT_OUT, Coassociation
 from eac_widgets.core.kmeans_runs import View, kmeans_runs
 from eac_widgets.core.pieces import neighbour_graph, split_into_pieces
@@ -27,9 +28,7 @@ class EnsemblePlan:
     n_rows: int | None = None  # How many each partition sees; None means all.
     n_features: int | None = None
     bases: Bases | None = None  # None means the built-in k-means.
-    in_pieces: bool = (
-        False  # Whether clusters are split where neighbours do not hold them together.
-    )
+    in_pieces: bool = False  # Whether clusters are split at the gaps between neighbours.
 
     def draw(self, n_partitions: int) -> tuple[Ints, Ints]:
         """Each partition's k and seed. A longer draw starts with the shorter one."""
@@ -59,6 +58,7 @@ class Ensemble:
     labels: Ints  # (n_partitions, n)
     placers: tuple[Placer | None, ...] = ()  # One for each partition, if base estimators made them.
     weights: Floats | None = None  # (n_partitions,)
+    blobs: Blobs | None = None  # Found in the data, and crossed by no vote.
 
     @property
     def partitions(self) -> Ints:
@@ -73,7 +73,7 @@ class Ensemble:
 
     def first(self, count: int) -> Self:
         weights = None if self.weights is None else self.weights[:count]
-        return type(self)(self.plan, self.labels[:count], self.placers[:count], weights)
+        return type(self)(self.plan, self.labels[:count], self.placers[:count], weights, self.blobs)
 
 
 def build_ensemble(
@@ -98,11 +98,14 @@ def build_ensemble(
         placers += _fill_by_bases(X, plan, plan.bases, labels, done, n_jobs, progress)
     else:
         _fill_by_kmeans(X, plan, labels, done, n_jobs, progress)
+    blobs = None
     if plan.in_pieces:
         graph, seeds = neighbour_graph(X, n_jobs, progress), plan.draw(n_partitions)[1]
+        if blobs := known.blobs if known else find_blobs(X):
+            graph = graph.within(blobs.labels)
         split_into_pieces(labels[done:], seeds[done:], graph, n_jobs, progress)
     labels.flags.writeable = False
-    return Ensemble(plan, labels, placers)
+    return Ensemble(plan, labels, placers, blobs=blobs)
 
 
 def _fill_by_kmeans(

@@ -5,13 +5,13 @@ from eac_widgets.core.options import Plan
 from eac_widgets.core.tree import Cut
 
 
-def explain(plan: Plan, scores: Floats, cut: Cut, n_reassigned: int) -> str:
+def explain(plan: Plan, scores: Floats, cut: Cut, n_reassigned: int, blobs: bool) -> str:
     low, high = plan.ensemble.k_range
     votes = f"{plan.n_partitions:,} partition{'s' * (plan.n_partitions != 1)}"
     parts = [
         f"{votes} with k from {low} to {high}{', split at gaps' * plan.ensemble.in_pieces}",
         f"{plan.linkage} linkage",
-        _why(plan, scores, cut.n_clusters),
+        _why(plan, scores, cut.n_clusters, blobs),
     ]
     if cut.splits_tie:
         parts.append("it splits tied merges, so other clusters are as good")
@@ -20,11 +20,13 @@ def explain(plan: Plan, scores: Floats, cut: Cut, n_reassigned: int) -> str:
     return " · ".join(parts)
 
 
-def _why(plan: Plan, scores: Floats, k: int) -> str:
+def _why(plan: Plan, scores: Floats, k: int, blobs: bool) -> str:
     if plan.n_clusters is not None or plan.distance_threshold is not None:
         return "you chose the cut"
     if plan.k_rule != "contrast":
         return f"the {plan.k_rule} rule chose k"
+    if blobs and plan.linkage == "robust":
+        return f"k = {k}, as the data is that many Gaussian blobs, far apart"
     if k == 1:
         return "no cluster structure: every split cuts many votes"
     return f"k = {k}, as one more split would cost {scores[k - 1]:.1f}× as much"

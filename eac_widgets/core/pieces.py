@@ -26,6 +26,11 @@ class NeighbourGraph(NamedTuple):
     ends: Ints  # (MOST_NEIGHBOURS + 1,) the graph of m neighbours is edges[: ends[m]]
     m_range: tuple[int, int]  # What the partitions draw from, both ends included.
 
+    def within(self, groups: Ints) -> "NeighbourGraph":
+        """Without the edges from one of the rows' ``groups`` to another."""
+        kept = np.flatnonzero(groups[self.edges[:, 0]] == groups[self.edges[:, 1]])
+        return self._replace(edges=self.edges[kept], ends=np.searchsorted(kept, self.ends))
+
 
 def neighbour_graph(
     X: Matrix, n_jobs: int | None = None, progress: Progress = no_progress

@@ -74,7 +74,8 @@ class Result:
     @property
     def explanation(self) -> str:
         """What was chosen and why, in one line."""
-        return explain(self.plan, self.lifetimes, self.cut, int(self.reassigned.sum()))
+        moved, blobs = int(self.reassigned.sum()), self.ensemble.blobs is not None
+        return explain(self.plan, self.lifetimes, self.cut, moved, blobs)
 
     @property
     def note(self) -> str:

@@ -15,6 +15,7 @@ from eac_widgets.core import borders
 from eac_widgets.core.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets.core.borders import STRAY
 from eac_widgets.core.jit import kernel
+from eac_widgets.core.lifetime import LOG_FLOOR
 from eac_widgets.core.linkage import linkage_matrix
 from eac_widgets.core.links import softened
 from eac_widgets.core.neighbours import placed
@@ -77,6 +78,18 @@ def order_islands(tree: Tree, points: Matrix | None) -> Tree:
     joins += [(small, 0) for small in range(n_large, count)]
     pairs = np.vstack([tree.starts[tree.children[: n - count]], starts[np.array(joins)]])
     return Tree(linkage_matrix(tree.order[pairs], tree.levels))
+
+
+def unite_islands(tree: Tree, groups: Ints) -> Tree:
+    """Join, just below height 1, the islands that lie in the same one of the leaves' ``groups``."""
+    n, count = tree.n_leaves, count_islands(tree)
+    firsts = tree.order[tree.boundaries(count)[:-1]]
+    firsts = firsts[np.argsort(groups[firsts], kind="stable")]
+    joins = np.column_stack([firsts[:-1], firsts[1:]])
+    below = tree.levels[: n - count].max(initial=1 - LOG_FLOOR)
+    heights = np.where(groups[joins[:, 0]] == groups[joins[:, 1]], below, 1.0)
+    pairs = np.vstack([tree.order[tree.starts[tree.children[: n - count]]], joins])
+    return Tree(linkage_matrix(pairs, np.append(tree.levels[: n - count], heights)))
 
 
 def _splits_for(tree: Tree, n_clusters: int, found: int) -> Ints | None:

@@ -15,7 +15,14 @@ from eac_widgets.core.lifetime import lifetimes, longest_lived
 from eac_widgets.core.links import link_by_volume, links_of
 from eac_widgets.core.options import Options, Plan, check_n_jobs, make_plan
 from eac_widgets.core.result import Result
-from eac_widgets.core.robust import clusters_above, graft, least_size, order_islands, splits_of
+from eac_widgets.core.robust import (
+    clusters_above,
+    graft,
+    least_size,
+    order_islands,
+    splits_of,
+    unite_islands,
+)
 from eac_widgets.core.threads import Progress, no_progress
 from eac_widgets.core.tree import Tree, cut_tree
 from eac_widgets.core.twins import link_votes
@@ -100,12 +107,16 @@ def accumulate(
 
     progress("Building the tree", 0.0)
     robust = plan.linkage == "robust"
+    blobs = ensemble.blobs if robust else None
     tree = memo("tree", (evidence, plan.linkage), build_tree)
     lives = memo("lifetimes", (tree, plan.k_rule), score_each_k)
-    found, height = longest_lived(lives), plan.distance_threshold
+    found, height = blobs.count if blobs else longest_lived(lives), plan.distance_threshold
     k, moved = plan.n_clusters or found, np.full(tree.n_leaves, False)
     if robust:
         k = k if height is None else clusters_above(tree, height)
+    if blobs and k == found:
+        tree, moved = memo("united", tree, lambda: unite_islands(tree, blobs.labels)), blobs.strays
+    elif robust:
         tree, moved = memo(
             "grafted", (tree, k), lambda: graft(tree, k, found, links(), leaves.points)
         )

@@ -60,7 +60,7 @@ class LifetimePanel(Panel):
         self._caption.set_text(f"k = {n_clusters}")
         self.description = (
             f"Bar chart of lifetimes. The cut is at k = {n_clusters}, with {ylabel} {life:.3g}. "
-            f"The rule {k_rule!r} chooses k = {best}."
+            f"By the rule {k_rule!r}, the highest bar is at k = {best}."
         )
 
 
