@@ -25,6 +25,8 @@ from eac_widgets.plots.style import (
 )
 
 _MOST_DRAWN = 12_000
+_USUAL_INCHES = 2.4
+"""The side of a small panel. A larger one gets larger marks."""
 _LEVELS = 10
 _VALUE_SHADES = ListedColormap(colormaps["plasma"](np.linspace(0.88, 0, _LEVELS)))
 
@@ -68,7 +70,8 @@ class ScatterPanel(Panel):
         if selection is not None and len(selection):
             lit = lit & (np.bincount(selection, minlength=n) > 0)
         shown, faded = _sample(np.flatnonzero(lit), labels), np.flatnonzero(~lit)
-        size = float(np.clip(32 / n**0.35, 1.4, 7))
+        scale = np.clip(np.sqrt(self._room().prod()) / self.ax.figure.dpi / _USUAL_INCHES, 1, 1.4)
+        size = float(np.clip(scale * 32 / n**0.35, 1.4, 7))
         self._others.set_data(view.xy[faded[thin(len(faded), _MOST_DRAWN)]].T)
         self._others.set_markersize(size)
 
@@ -94,11 +97,15 @@ class ScatterPanel(Panel):
         self._colour_bar = None if name is None else self.add_colour_bar(_VALUE_SHADES, name)
         self.fit_margins()
 
+    def _room(self) -> Any:
+        """The width and height, in pixels, that the axes may fill."""
+        return np.multiply(self.ax.get_position(original=True).size, self.ax.figure.bbox.size)
+
     def _set_limits(self, view: Projection) -> None:
         """Limits in coarse steps, so that the axes keep still while the points move."""
         low, high = (np.array([end(view.xy[:, 0]), end(view.xy[:, 1])]) for end in (np.min, np.max))
         spans = np.where(high > low, high - low, np.maximum(1, 1e-6 * np.abs(high))) * 1.12
-        box = np.multiply(self.ax.get_position(original=True).size, self.ax.figure.bbox.size)
+        box = self._room()
         if view.to_scale:
             spans = box * 1.2 ** math.ceil(math.log((spans / box).max(), 1.2))
         else:

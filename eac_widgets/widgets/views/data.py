@@ -23,6 +23,7 @@ from eac_widgets.widgets.views.base import View
 from eac_widgets.widgets.worker import Update
 
 _MOST_LISTED = 1000
+_WITH_COLUMNS = ["details details columns"]
 _PREVIEW = (6, 30)
 _AUTOMATIC = {None: "automatic"}
 _READ_OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
@@ -84,7 +85,7 @@ class DataView(View):
         self._list = ipywidgets.VBox([heading.add_class("eac-heading"), self._columns])
         details = ipywidgets.VBox([self._form, self._words])
         self.board = Board(
-            ["details details columns"], [], extras={"details": details, "columns": self._list}
+            _WITH_COLUMNS, [], extras={"details": details, "columns": self._list}
         ).add_class("eac-data")
         # After an error there is no scene, yet this is the place to mend its cause.
         ex.status.observe(lambda change: self._show(None) if change.new else None, "error")
@@ -127,6 +128,7 @@ class DataView(View):
         sheets = table.notes.sheets if table else []
         for widget in (self._list, *(binding.control for binding in self._choosers)):
             controls.set_visible(widget, choosable)
+        self.board.arrange(_WITH_COLUMNS if choosable else ["details"])
         controls.set_visible(self._form, choosable or is_file)
         for name, binding in self._reading.items():
             suits = len(sheets) > 1 if name == "sheet" else not sheets or name == "header_line"
