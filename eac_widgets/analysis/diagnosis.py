@@ -79,7 +79,7 @@ def diagnose(
         raise ValueError(
             f"y has {len(names):,} classes; a diagnosis takes at most {_MOST_CLASSES}."
         )
-    evidence = _gather(result, codes[result.leaf_rows], names)
+    evidence = _gather(reruns, codes[result.leaf_rows], names, progress)
     if evidence.score >= RIGHT:
         return Diagnosis(result, f"The result is right: ARI {evidence.score:.2f}.", [], evidence)
     workshop = Workshop(reruns, evidence.truth, int(evidence.cut_scores.argmax()) + 1, progress)
@@ -88,11 +88,11 @@ def diagnose(
     return Diagnosis(result, f"{summary} {reruns.note}".strip(), findings, evidence)
 
 
-def _gather(result: Result, truth: Ints, names: tuple[str, ...]) -> Evidence:
+def _gather(reruns: Reruns, truth: Ints, names: tuple[str, ...], progress: Progress) -> Evidence:
+    result = reruns.result
     labels, none = result.cut.labels, np.empty(0, np.intp)
     score, n_classes = ari(truth, labels), len(names)
-    most = max(12, 2 * n_classes + min(int((truth < 0).sum()), 100), min(result.n_clusters, 100))
-    scores = faults.cut_scores(result.tree, truth, most)
+    scores = faults.cut_scores(reruns, truth, progress)
     wrong = (
         None
         if max(score, scores[:n_classes].max()) >= RIGHT
@@ -139,7 +139,7 @@ def _explain(result: Result, evidence: Evidence, workshop: Workshop) -> Iterator
         where = len(causes) if (evidence.truth[evidence.strays] < 0).any() else 0
         causes.insert(where, ("chaining", _chaining(evidence), best))
     if recut or tree_is_right:
-        causes.append(("cut", _wrong_cut(result, evidence, recut), recut or best))
+        causes.append(("cut", _wrong_cut(result, evidence), recut or best))
     elif finer:
         causes.append(("bridging", _bridging(result, evidence), finer))
     if not causes:
@@ -205,10 +205,8 @@ def _wrong_merge(result: Result, evidence: Evidence) -> str:
     )
 
 
-def _wrong_cut(result: Result, evidence: Evidence, recut: Trial | None) -> str:
+def _wrong_cut(result: Result, evidence: Evidence) -> str:
     k, score = int(evidence.cut_scores.argmax()) + 1, evidence.cut_scores.max()
-    if recut and recut.score > score:  # The robust linkage settles the borders anew for each k.
-        k, score = recut.n_clusters, recut.score
     by_rule = result.plan.n_clusters is None and result.plan.distance_threshold is None
     chooser = f"the k rule {result.plan.k_rule!r} chose" if by_rule else "it is cut at"
     verdict = (

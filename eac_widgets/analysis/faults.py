@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eac_widgets.analysis.reruns import Reruns
 from eac_widgets.analysis.sampling import sample_rows
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.result import Result
 from eac_widgets.core.scores import ari
+from eac_widgets.core.threads import Progress
 from eac_widgets.core.tree import Tree
 
 _MOST_PAIRED = 1500
@@ -52,9 +54,16 @@ def votes_by_class(evidence: Coassociation, truth: Ints) -> tuple[Floats, Floats
     return C[pairs & same], C[pairs & ~same]
 
 
-def cut_scores(tree: Tree, truth: Ints, most: int) -> Floats:
-    """The ARI of the cut into k = 1, 2, … clusters."""
-    return np.array([ari(truth, tree.labels(k)) for k in range(1, min(most, tree.n_leaves) + 1)])
+def cut_scores(reruns: Reruns, truth: Ints, progress: Progress) -> Floats:
+    """The ARI of the cut into k = 1, 2, … clusters, as far as any might be right."""
+    result, most = reruns.result, max(12, 2 * (int(truth.max()) + 1))
+    if result.plan.linkage == "robust":  # It places strays and borders anew for each k.
+        ks, truth = range(1, min(most, len(reruns.leaves)) + 1), truth[reruns.leaves]
+        runs = (reruns.run(0, progress, n_clusters=k, distance_threshold=None) for k in ks)
+        return np.array([ari(truth, run.cut.labels) for run in runs])
+    most = max(most + min(int((truth < 0).sum()), 100), min(result.n_clusters, 100))
+    ks = range(1, min(most, result.tree.n_leaves) + 1)
+    return np.array([ari(truth, result.tree.labels(k)) for k in ks])
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ import numpy as np
 from eac_widgets.analysis.reruns import Reruns
 from eac_widgets.core.arrays import Ints
 from eac_widgets.core.lifetime import K_RULES
+from eac_widgets.core.options import ONLY_RULE
 from eac_widgets.core.scores import ari
 from eac_widgets.core.threads import Progress
 
@@ -106,9 +107,13 @@ class Workshop:
             ks = [self._n_classes]
             if not ensemble and not linkage:
                 ks.append(self._best_k)
-                rules = [rule for rule in K_RULES if plan.linkage != "ward" or rule == "gap"]
+                rules = [] if plan.linkage in ONLY_RULE else K_RULES
+                # Left to the default recipe, the linkage would change with the rule.
+                same_tree = {"linkage": plan.linkage} if options.recipe == "auto" else {}
+                if plan.n_clusters or plan.distance_threshold is not None:
+                    cuts.append({"n_clusters": None, "distance_threshold": None})
                 cuts += [
-                    {"k_rule": rule, "n_clusters": None, "distance_threshold": None}
+                    {"k_rule": rule, "n_clusters": None, "distance_threshold": None} | same_tree
                     for rule in rules
                 ]
             cuts += [{"n_clusters": k, "distance_threshold": None} for k in dict.fromkeys(ks)]

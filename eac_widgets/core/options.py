@@ -17,7 +17,7 @@ from eac_widgets.core.weighting import WEIGHTINGS
 RECIPES = ("auto", "classic")
 LINKAGES = ("robust", *PLAIN_LINKAGES)
 K_RULES = ("contrast", *HEIGHT_RULES)
-_ONLY_RULE = {
+ONLY_RULE = {
     "ward": ("gap", "needs heights that end at 1, and those of linkage='ward' have no ceiling"),
     "robust": ("contrast", "counts every branch, and linkage='robust' passes over the small ones"),
 }
@@ -78,8 +78,8 @@ def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
     check_choice("linkage", chosen["linkage"], LINKAGES)
     check_choice("k_rule", chosen["k_rule"], K_RULES)
     check_choice("weighting", options.weighting, WEIGHTINGS)
-    if chosen["linkage"] in _ONLY_RULE:
-        chosen["k_rule"], reason = _ONLY_RULE[chosen["linkage"]]
+    if chosen["linkage"] in ONLY_RULE:
+        chosen["k_rule"], reason = ONLY_RULE[chosen["linkage"]]
         if options.k_rule not in (None, chosen["k_rule"]):
             raise ValueError(
                 f"k_rule={options.k_rule!r} {reason}. Use k_rule={chosen['k_rule']!r}."

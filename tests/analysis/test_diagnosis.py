@@ -96,3 +96,12 @@ def test_given_partitions_get_repairs_that_need_no_data():
     _, y, model, _ = case("circles", {})
     finding = ew.diagnose(ew.consensus(model.partitions_, 2), y).findings[0]
     assert finding.settings == {"linkage": "single"}
+
+
+def test_under_the_default_recipe_a_cut_scores_what_a_fit_with_that_k_does():
+    X, y = ew.make_dataset("iris")
+    model = ew.EAC(random_state=0).fit(X)
+    diagnosis = ew.diagnose(model, y)
+    expected = [score(model, X, y, n_clusters=k) for k in range(1, 6)]
+    assert diagnosis.evidence.cut_scores[:5] == pytest.approx(expected)
+    assert diagnosis.findings[0].settings == {"n_clusters": 3}
