@@ -11,7 +11,6 @@ import warnings
 from functools import partial
 
 import pandas as pd
-from playwright.sync_api import expect
 
 import eac_widgets as ew
 from benchmarks.latency import key_presses, notebooks, spread
@@ -67,9 +66,11 @@ def widgets(open_notebook, n):
         return d.control(label).locator(".noUi-handle")
 
     def open_tab(label):
-        start = time.perf_counter()
+        before, start = tab.get("ex.view"), time.perf_counter()
         d.press(label)
-        expect(d.root.locator(".mod-active")).to_have_text(label)
+        # The click travels on another channel than the code, and may arrive later.
+        while tab.get("ex.view") == before:
+            pass
         tab.python("ex.wait()")
         return 1e3 * (time.perf_counter() - start)
 

@@ -103,6 +103,7 @@ function render({ model, el }) {
   let path = null;
   let dragging = false;
   let inside = false;
+  let nudge = 0;
   /** @param {PointerEvent} event @returns {Point} */
   function locate(event) {
     const box = el.getBoundingClientRect();
@@ -135,6 +136,11 @@ function render({ model, el }) {
       tip.style.top = point[1] > 0.5 ? "" : `calc(${100 * point[1]}% + 18px)`;
       tip.style.bottom = point[1] > 0.5 ? `calc(${100 - 100 * point[1]}% + 12px)` : "";
       stream({ kind: "hover", path: [point] });
+      // TCP holds a small reply until the browser acknowledges the server's last message, which
+      // takes 40 ms once the pointer rests. Sending anything acknowledges it at once.
+      const before = asked;
+      clearTimeout(nudge);
+      nudge = setTimeout(() => inside && asked === before && stream({ kind: "hover", path: [point] }), 16);
     }
     showTip();
   };
