@@ -1,6 +1,8 @@
 """The time from an input event to the painted pictures, measured inside the browser."""
 
+import random
 import tempfile
+import time
 from contextlib import contextmanager
 
 import numpy as np
@@ -61,6 +63,7 @@ def notebooks():
 def milliseconds(page, event, act):
     """From the ``event`` that ``act`` causes until every picture that it changes is painted."""
     page.evaluate(_STOPWATCH, event)
+    time.sleep(random.uniform(0, 1 / 60))  # A hand does not act in step with the screen's frames.
     act()
     return page.evaluate("window.stopwatch")
 
