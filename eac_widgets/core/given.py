@@ -1,6 +1,8 @@
 """Evidence accumulation on partitions that the user brings, without the data."""
 
 import warnings
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,12 +12,17 @@ from eac_widgets.core.checks import MAX_PARTITIONS, check_integer, check_size
 from eac_widgets.core.distances import LEFT_OUT, NOISE
 from eac_widgets.core.ensemble import Ensemble
 from eac_widgets.core.leaves import Leaves, choose_leaves
-from eac_widgets.core.options import Options, check_n_jobs, make_plan
+from eac_widgets.core.lifetime import lifetimes, longest_lived
+from eac_widgets.core.options import ONLY_RULE, Options, check_n_jobs, make_plan
 from eac_widgets.core.placing import strongest_leaves
 from eac_widgets.core.result import Result
 from eac_widgets.core.stages import Memo, accumulate
 from eac_widgets.core.threads import Progress, no_progress
 from eac_widgets.core.weighting import list_votes
+
+_SHORT_LIFE = 0.2
+_FINE_SHARE = 0.1
+"""Partitions are fine if they join less than this share of the pairs."""
 
 
 def consensus(
@@ -33,13 +40,14 @@ def consensus(
 
     Parameters
     ----------
-    partitions : (n_samples, n_partitions) array or DataFrame
+    partitions : (n_samples, n_partitions) array, DataFrame or dict of columns
         Labels are numbers or strings. -1 is noise, which is together with nobody. A missing
         value, or -2 as in ``EAC.partitions_``, says that the partition left the row out.
     weights : (n_partitions,) float, optional
-        A weight of 2 counts a partition twice. A Series is matched to a DataFrame's columns.
+        A weight of 2 counts a partition twice. A Series or dict is matched to the columns' names.
 
-    The other parameters are those of ``EAC``. The linkage is ``"average"`` unless it is set.
+    The other parameters are those of ``EAC``. Unless they are set, the linkage is ``"average"``
+    and the k rule is ``"lifetime"``, or ``"log-lifetime"`` where the votes are too few for that.
     """
     options = Options(
         n_clusters=n_clusters,
@@ -61,9 +69,10 @@ class GivenStages:
     """
 
     def __init__(self, partitions: Any, weights: Any = None) -> None:
-        self._codes = encode_partitions(partitions)
+        table = _as_table(partitions)
+        self._codes = _encode(table)
         self.n_partitions = len(self._codes)
-        self._weights = _check_weights(weights, partitions, self.n_partitions)
+        self._weights = None if weights is None else _check_weights(weights, table.columns)
         self._memo = Memo()
 
     def run(self, options: Options, progress: Progress = no_progress) -> Result:
@@ -74,26 +83,31 @@ class GivenStages:
             raise ValueError(f"The weights of the first {count} partitions are all 0.")
         leaves, labels = memo("leaves", None, lambda: self._leaves(n_jobs, progress))
         ks = np.maximum(labels[:count].max(axis=1) + 1, 1)
-        linkage = options.linkage or ("single" if options.recipe == "classic" else "average")
-        # Unlike "gap", it can answer one cluster. Ward and the robust linkage have their own rules.
-        k_rule = (
-            None if options.recipe == "classic" or linkage in ("ward", "robust") else "lifetime"
-        )
+        classic = options.recipe == "classic"
         settled = Options(
             n_clusters=options.n_clusters,
             distance_threshold=options.distance_threshold,
             recipe="classic",
             n_partitions=count,
             k_range=(int(ks.min()), int(ks.max())),
-            linkage=linkage,
-            k_rule=options.k_rule or k_rule,
+            linkage=options.linkage or ("single" if classic else "average"),
+            k_rule=options.k_rule,
             weighting=options.weighting,
             random_state=0,
         )
         plan = make_plan(settled, len(leaves.rows), exact=leaves.exact)
         whole = Ensemble(plan.ensemble, labels, weights=self._weights)
         ensemble = memo("ensemble", count, lambda: whole.first(count))
-        return accumulate(plan, leaves, ensemble, memo, n_jobs, progress)
+
+        def result_by(k_rule: str) -> Result:
+            ruled = replace(plan, k_rule=k_rule)
+            return accumulate(ruled, leaves, ensemble, memo, n_jobs, progress)
+
+        if classic or options.k_rule or plan.linkage in ONLY_RULE:
+            return result_by(plan.k_rule)
+        of_tree = count, plan.linkage, plan.weighting
+        log = memo("log scale", of_tree, lambda: _needs_log_scale(result_by("lifetime")))
+        return result_by("log-lifetime" if log else "lifetime")
 
     def _leaves(self, n_jobs: int | None, progress: Progress) -> tuple[Leaves, Ints]:
         def assign(rows: Ints) -> tuple[Ints, Floats]:
@@ -108,6 +122,22 @@ class GivenStages:
         return Leaves(rows, of_row), labels
 
 
+def _needs_log_scale(by_lifetime: Result) -> bool:
+    """Fine partitions and local weights leave few votes, and the merges then crowd near height 1.
+
+    The log scale spreads those, but on many votes it answers one cluster. So it takes over only
+    from an answer that is short-lived, or has more clusters than any partition.
+    """
+    k = longest_lived(by_lifetime.lifetimes)
+    short_lived = bool(by_lifetime.lifetimes[k - 1] < _SHORT_LIFE)
+    log_finds_clusters = longest_lived(lifetimes(by_lifetime.tree, "log-lifetime")) > 1
+    if k > by_lifetime.plan.ensemble.k_range[1]:
+        return short_lived or log_finds_clusters
+    sizes = (np.bincount(labels[labels >= 0]) for labels in by_lifetime.ensemble.labels)
+    joined = np.mean([size @ size / max(size.sum(), 1) ** 2 for size in sizes])
+    return short_lived and log_finds_clusters and bool(joined < _FINE_SHARE)
+
+
 def _renumbered(codes: Ints, rows: Ints) -> Ints:
     """Number from 0 the clusters that hold any of ``rows``. The others become noise."""
     labels = np.empty(codes.shape, np.int16)
@@ -120,10 +150,12 @@ def _renumbered(codes: Ints, rows: Ints) -> Ints:
     return labels
 
 
-def encode_partitions(partitions: Any) -> Ints:
-    """(n_partitions, n) codes from 0, NOISE or LEFT_OUT, for a table of labels of any type."""
+def _as_table(partitions: Any) -> Any:
+    """A DataFrame with a column for each partition."""
     import pandas as pd
 
+    if isinstance(partitions, Mapping):
+        partitions = pd.DataFrame(partitions)
     listed = not isinstance(partitions, pd.DataFrame | np.ndarray)
     if listed:
         partitions = np.asarray(partitions, dtype=object)  # Beside strings, NaN would become "nan".
@@ -145,12 +177,26 @@ def encode_partitions(partitions: Any) -> Ints:
             "partitions, pass np.column_stack(partitions).",
             stacklevel=4,
         )
-    codes = np.empty((count, n), np.int32)
-    for out, (name, column) in zip(codes, pd.DataFrame(partitions).items(), strict=True):
-        found, labels = pd.factorize(column)
-        table = [_SPECIAL.get(label, code) for code, label in enumerate(labels.tolist())]
-        out[:] = np.array([*table, LEFT_OUT])[found]
-        if len(labels) > max(10, n / 2) and labels.dtype.kind == "f" and (labels % 1 != 0).any():
+    return pd.DataFrame(partitions)
+
+
+# Numbers and gaps turn into text in a file, and in a NumPy array that also holds strings.
+_SPECIAL = {
+    **dict.fromkeys([NOISE, "-1", "-1.0"], NOISE),
+    **dict.fromkeys([LEFT_OUT, "-2", "-2.0", "", "nan"], LEFT_OUT),
+}
+
+
+def _encode(table: Any) -> Ints:
+    """(n_partitions, n) codes from 0, NOISE or LEFT_OUT, for a DataFrame of labels of any type."""
+    codes = np.empty(table.shape[::-1], np.int32)
+    for out, (name, column) in zip(codes, table.items(), strict=True):
+        found, labels = column.factorize()
+        meanings = [_SPECIAL.get(label, code) for code, label in enumerate(labels.tolist())]
+        out[:] = np.array([*meanings, LEFT_OUT])[found]
+        labels = labels.infer_objects()
+        many = len(labels) > max(10, len(table) / 2)
+        if many and labels.dtype.kind == "f" and (labels % 1 != 0).any():
             raise ValueError(
                 f"Column {name!r} holds measurements such as {labels[labels % 1 != 0][0]:g}, not "
                 "cluster labels. To cluster data, use EAC."
@@ -160,20 +206,20 @@ def encode_partitions(partitions: Any) -> Ints:
     return codes
 
 
-# A column of strings that was read from a file has its numbers and its gaps as text.
-_SPECIAL = {NOISE: NOISE, "-1": NOISE, LEFT_OUT: LEFT_OUT, "-2": LEFT_OUT, "": LEFT_OUT}
-
-
-def _check_weights(weights: Any, partitions: Any, count: int) -> Floats | None:
-    if weights is None:
-        return None
-    columns = getattr(partitions, "columns", None)
-    if hasattr(weights, "reindex") and columns is not None and set(weights.index) == set(columns):
-        weights = weights.reindex(columns)
-    values: Floats = np.array(weights, dtype=np.float64)
-    if values.shape != (count,):
+def _check_weights(weights: Any, columns: Any) -> Floats:
+    if hasattr(weights, "keys"):
+        unnamed = [name for name in columns if name not in weights]
+        if not unnamed and columns.is_unique:
+            weights = [weights[name] for name in columns]
+        elif 0 < len(unnamed) < len(columns):  # A Series that shares no name goes by position.
+            raise ValueError(f"weights has no entry for the partition {unnamed[0]!r}.")
+    try:
+        values: Floats = np.array(weights, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise ValueError(f"weights must be numbers; got {weights!r}.") from None
+    if values.shape != (len(columns),):
         raise ValueError(
-            f"weights must be one number for each of the {count} partitions; "
+            f"weights must be one number for each of the {len(columns)} partitions; "
             f"got the shape {values.shape}."
         )
     sound = np.isfinite(values) & (values >= 0)

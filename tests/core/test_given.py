@@ -102,6 +102,7 @@ def test_votes_count_over_the_partitions_that_hold_both():
     [
         ["a", "a", "b", -1, None],
         ["a", "a", "b", "-1", NAN],
+        np.array(["a", "a", "b", -1.0, NAN]),
         [7e12, 7e12, 0.5, -1, NAN],
         pd.array([5, 5, -7, -1, None], "Int64"),
         pd.Categorical(["z", "z", "y", "-1", None]),
@@ -122,6 +123,24 @@ def test_a_list_of_partitions_is_not_silently_taken_for_rows():
 def test_weights_in_a_series_go_by_column_name():
     frame = pd.DataFrame({"a": [0, 0, 1], "b": [0, 1, 1]})
     assert ew.consensus(frame, weights=pd.Series({"b": 1, "a": 3})).coassociation[0, 1] == 0.75
+    assert ew.consensus(dict(frame), weights={"b": 1, "a": 3}).coassociation[0, 1] == 0.75
+    with pytest.raises(ValueError, match="no entry for the partition 'a'"):
+        ew.consensus(frame, weights=pd.Series({"b": 1, "c": 3}))
+
+
+@pytest.mark.parametrize("weighting", [None, "local"])
+@pytest.mark.parametrize("k_range", [(3, 6), (2, 23), (12, 36)])
+def test_plain_blobs_are_counted_from_coarse_and_fine_partitions(k_range, weighting):
+    X, y = ew.make_dataset("blobs", 150)
+    partitions = ew.EAC(recipe="classic", k_range=k_range, random_state=0).fit(X).partitions_
+    assert adjusted_rand_score(y, ew.consensus(partitions, weighting=weighting).labels) == 1
+
+
+def test_many_clusters_with_a_few_wrong_labels_are_counted():
+    random, truth = np.random.default_rng(0), np.arange(400) % 20
+    wrong = random.random((400, 10)) < 0.1
+    partitions = np.where(wrong, random.integers(0, 20, wrong.shape), truth[:, None])
+    assert ew.consensus(partitions).n_clusters == 20
 
 
 def test_a_models_own_partitions_give_its_tree():
@@ -157,6 +176,8 @@ def test_very_many_rows_run_on_representatives():
         (np.zeros((2, 10_001)), {}, "transpose"),
         (np.full((3, 2), NAN), {}, "Every label"),
         (np.linspace(0, 1, 40).reshape(20, 2), {}, "Column 0 holds measurements"),
+        (np.linspace(0, 1, 40).reshape(20, 2).tolist(), {}, "Column 0 holds measurements"),
+        (np.eye(3), {"weights": "equal"}, "weights must be numbers"),
         (np.eye(3), {"weights": [1, 1]}, "each of the 3 partitions"),
         (np.eye(3), {"weights": [1, -1, 1]}, "partition 1"),
         (np.eye(3), {"weights": [0, 0, 0]}, "all 0"),
