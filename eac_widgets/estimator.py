@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from eac_widgets.core.arrays import Bools, Floats, Ints, Matrix
-from eac_widgets.core.checks import check_finite, check_size
+from eac_widgets.core.checks import check_finite, check_table
 from eac_widgets.core.options import Options
 from eac_widgets.core.result import Result
 from eac_widgets.core.stages import Stages
@@ -76,6 +76,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     leaf_of_row_ : (n_samples,) int
         Up to 20,000 rows, each is a leaf. Beyond that, the leaves are representative rows.
     result_ : Result, which holds all of the above
+    options_ : Options, the parameters as they were at the fit
     """
 
     def __init__(
@@ -120,7 +121,8 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
     def _fit(self, X: Any) -> Self:
         X = self._checked(X, reset=True)
-        self.result_: Result = Stages(X).run(Options.of(self)).light()
+        self.options_ = Options.of(self)
+        self.result_: Result = Stages(X).run(self.options_).light()
         self.labels_ = self.result_.labels
         self.n_clusters_ = self.result_.n_clusters
         self.n_iter_ = self.result_.plan.n_partitions
@@ -131,7 +133,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         return self._fitted.predict(self._checked(X, reset=False), self.n_jobs)
 
     def _checked(self, X: Any, reset: bool) -> Matrix:
-        check_size(getattr(X, "shape", ()))
+        check_table(X)
         kinds = {"dtype": [np.float64, np.float32], "accept_sparse": "csr"}
         X = validate_data(self, X, reset=reset, ensure_all_finite=False, **kinds)
         check_finite(X, getattr(self, "feature_names_in_", None))

@@ -141,3 +141,13 @@ def test_empty_data_is_refused():
 def test_an_impossible_setting_is_named(settings):
     with pytest.raises(ValueError, match=next(iter(settings))):
         ew.EAC(**settings).fit(CIRCLES[:10])
+
+
+@pytest.mark.parametrize("analyse", [ew.EAC().fit, ew.stability, ew.agnes, ew.diana])
+def test_what_is_not_numbers_is_named(analyse):
+    frame = pd.DataFrame({"x": np.arange(8.0), "digits": list("01234567")})
+    for values in "setosa", pd.Timestamp("2020-01-01"), pd.Categorical(list("abababab")):
+        with pytest.raises(ValueError, match="Column 'kind' does not hold numbers"):
+            analyse(frame.assign(kind=values))
+    with pytest.raises(ValueError, match="read_table"):
+        analyse("iris.csv")

@@ -28,7 +28,7 @@ class Reruns:
             raise ValueError(f"Give a fitted EAC or the result of consensus; got {fitted!r}.")
         self.result, plan = result, result.plan
         if options is None and fitted is not result:
-            options = Options.of(fitted)
+            options = fitted.options_
         elif options is None and result.leaves.points is None:
             options = Options(
                 plan.n_clusters,

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from numbers import Integral, Real
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,25 @@ def check_size(shape: tuple[int, ...]) -> None:
             f"The data has {shape[1]:,} features; the limit is {MAX_FEATURES:,}. "
             "Select some, or reduce them first, as with TruncatedSVD."
         )
+
+
+def check_table(X: Any) -> None:
+    """Refuse what cannot be a table of numbers, more plainly than its conversion would."""
+    if isinstance(X, str | PathLike):
+        raise ValueError(
+            f"The data must be a table of numbers; got {X!r}. read_table reads a file, and "
+            "make_dataset makes a built-in set."
+        )
+    check_size(getattr(X, "shape", ()))
+    for position, dtype in enumerate(X.dtypes if hasattr(X, "iloc") and X.ndim == 2 else ()):
+        try:
+            if dtype.kind not in "biufc":
+                X.iloc[:, position].dropna().astype(float)
+        except (TypeError, ValueError) as error:
+            raise ValueError(
+                f"Column {X.columns[position]!r} does not hold numbers ({error}). Drop it, or let "
+                "prepare choose the features."
+            ) from None
 
 
 def check_finite(X: Matrix, columns: Any = None) -> None:

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist, num_obs_y, pdist, squareform
 from sklearn.utils import check_array
 
 from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.checks import check_choice, check_finite
+from eac_widgets.core.checks import check_choice, check_finite, check_table
 from eac_widgets.core.jit import kernel
 from eac_widgets.core.metrics import Points, Table, points_source
 
@@ -55,6 +55,8 @@ def dissimilarity(X: Any, metric: Metric, limit: int, why: str = "") -> Dissimil
     """Check ``X``, of at most ``limit`` rows, for ``metric``. ``why`` explains the limit."""
     if not callable(metric):
         check_choice("metric", metric, METRICS)
+    if metric != "precomputed":
+        check_table(X)
     columns, given = getattr(X, "columns", None), metric == "precomputed"
     X = X if hasattr(X, "shape") else np.asarray(X)
     condensed = given and len(X.shape) == 1 and X.shape[0] > 0
