@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import silhouette_score
 
 from eac_widgets.analysis.reruns import Reruns
 from eac_widgets.analysis.sampling import sample_rows, step_of
-from eac_widgets.analysis.stable_k import MAX_KS, Stability, stability
+from eac_widgets.analysis.stable_k import Stability, check_ks, stability
 from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.checks import check_integer
 from eac_widgets.core.lifetime import lifetimes, longest_lived
@@ -67,10 +66,8 @@ def evidence_for_k(
             f"Comparing numbers of clusters takes at least {FEWEST_ROWS} rows; got {n}."
         )
     low, high = check_k_range(usual_k_range(result) if k_range is None else k_range, n)
-    check_integer("The smallest k of k_range", low, 2)
-    ks = list(
-        range(low, check_integer("The largest k of k_range", high, low, low + MAX_KS - 1) + 1)
-    )
+    check_ks(low, high)
+    ks = list(range(low, high + 1))
 
     cuts = []
     for draw in range(check_integer("n_seeds", n_seeds, 2, 100)):
@@ -144,9 +141,16 @@ def _distances(reruns: Reruns, leaves: Ints) -> Floats:
 
 
 def _silhouette(distances: Floats, labels: Ints) -> float:
-    if not 1 < len(np.unique(labels)) < len(labels):
+    """As scikit-learn's, whose checks of the distances take longer than the measure itself."""
+    _, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    if not 1 < len(sizes) < len(labels):
         return np.nan
-    return float(silhouette_score(distances, labels, metric="precomputed"))
+    members = codes[:, None] == np.arange(len(sizes))
+    sums, mates = distances @ members.astype(float), sizes[codes] - 1
+    own = sums[members] / np.maximum(mates, 1)
+    other = np.where(members, np.inf, sums / sizes).min(axis=1)
+    scale = np.maximum(own, other)
+    return float(((other - own) / np.where(mates * scale > 0, scale, np.inf)).mean())
 
 
 def _best(ks: list[int], scores: pd.Series) -> int | None:

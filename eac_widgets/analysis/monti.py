@@ -4,18 +4,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.coassociation import LEFT_OUT, count_votes
 from eac_widgets.core.ensemble import EnsemblePlan, build_ensemble
 from eac_widgets.core.jit import kernel
 from eac_widgets.core.kmeans_runs import kmeans_runs
+from eac_widgets.core.placing import cluster_means
 from eac_widgets.core.products import product_frame
 from eac_widgets.core.threads import Progress, batches, run_jobs
+from eac_widgets.core.weighting import list_votes
 
 AMBIGUOUS = (0.1, 0.9)
 CDF_GRID = np.arange(101) / 100
+_WORTH_THREADS = 3e4  # On a cheaper resample, threads mostly wait for the interpreter.
 
 
 class Consensus(NamedTuple):
@@ -27,60 +29,66 @@ class Consensus(NamedTuple):
     cdf: Floats  # (n_ks, 101) the share with C at most each value of CDF_GRID
 
 
-def resample_partitions(
-    X: Matrix, plan: EnsemblePlan, n_resamples: int, n_jobs: int | None, progress: Progress
-) -> Ints:
-    """(n_resamples, n_ks, n) labels for each k of the plan's range, all on the same resamples."""
-    ks = np.arange(plan.k_range[0], plan.k_range[1] + 1)
-    labels = np.full((n_resamples, len(ks), X.shape[0]), LEFT_OUT, np.int16)
-    if plan.bases:
-        for i, k in enumerate(ks.tolist()):
+class Resampler:
+    """The same resamples for every k, and for every data set of this shape."""
 
-            def report(stage: str, done: float, i: int = i) -> None:
-                progress(stage, (i + done) / len(ks))
+    def __init__(
+        self, plan: EnsemblePlan, shape: tuple[int, ...], n_resamples: int, n_jobs: int | None
+    ) -> None:
+        self.ks = np.arange(plan.k_range[0], plan.k_range[1] + 1)
+        self._plan, self._n_jobs, self._seeds = plan, n_jobs, plan.draw(n_resamples)[1]
+        self._views = [plan.view(seed, shape) for seed in self._seeds.tolist()]
+        presence = np.full((shape[0], n_resamples), LEFT_OUT)
+        for column, view in zip(presence.T, self._views, strict=True):
+            column[slice(None) if view.rows is None else view.rows] = 0
+        self._held = count_votes(presence, n_jobs, lower=True)
 
-            at_k = replace(plan, k_range=(k, k))
-            labels[:, i] = build_ensemble(X, at_k, n_resamples, n_jobs, report).labels
+    def partitions(self, X: Matrix, progress: Progress) -> Ints:
+        """(n_resamples, n_ks, n) labels."""
+        plan, ks, seeds, n_jobs = self._plan, self.ks, self._seeds, self._n_jobs
+        labels = np.full((len(seeds), len(ks), X.shape[0]), LEFT_OUT, np.int16)
+        if plan.bases:
+            for i, k in enumerate(ks.tolist()):
+                at_k = replace(plan, k_range=(k, k))
+                labels[:, i] = build_ensemble(X, at_k, len(seeds), n_jobs, progress).labels
+            return labels
+
+        whole = plan.n_features is None
+        runs = kmeans_runs(X, plan.init, plan.max_iter, all_features=whole, n_jobs=n_jobs)
+
+        def run(batch: range) -> None:
+            for r in batch:
+                if not runs.stop[0]:
+                    runs.run(self._views[r], ks, seeds[r] ^ ks.astype(np.uint64), labels[r])
+
+        cost = X.size * float(ks.sum())
+        if cost < _WORTH_THREADS:
+            n_jobs = 1
+        jobs = batches(range(len(seeds)), n_jobs, cost)
+        run_jobs(run, jobs, n_jobs, "Running k-means", progress, lambda: runs.stop.fill(True))
         return labels
 
-    seeds = plan.draw(n_resamples)[1]
-    runs = kmeans_runs(X, plan.init, plan.max_iter, all_features=not plan.n_features, n_jobs=n_jobs)
+    def summarise(self, X: Matrix, labels: Ints, progress: Progress) -> Consensus:
+        """The consensus distributions of the ``partitions`` of ``X``."""
+        n_resamples, n_ks, n = labels.shape
+        # C takes few values, so the pairs are tallied by value and never listed.
+        times_held, times_together = np.ogrid[1 : n_resamples + 1, : n_resamples + 1]
+        values = np.minimum(times_together / times_held, 1).ravel()
+        ambiguous = (AMBIGUOUS[0] < values) & (values < AMBIGUOUS[1])
+        bins = CDF_GRID.searchsorted(values)
+        pac, area, cdf = np.empty(n_ks), np.empty(n_ks), np.empty((n_ks, len(CDF_GRID)))
 
-    def run(batch: range) -> None:
-        for r in batch:
-            if not runs.stop[0]:
-                view = plan.view(int(seeds[r]), X.shape)
-                runs.run(view, ks, seeds[r] ^ ks.astype(np.uint64), labels[r])
+        def run(batch: range) -> None:
+            for i in batch:
+                together = count_votes(labels[:, i].T, 1, lower=True)
+                pairs = _tally(together, self._held, n_resamples)[1:].ravel()
+                shares = pairs / pairs.sum()
+                pac[i], area[i] = shares[ambiguous].sum(), 1 - (shares * values).sum()
+                cdf[i] = np.bincount(bins, pairs, len(CDF_GRID)).cumsum() / pairs.sum()
 
-    jobs = batches(range(n_resamples), n_jobs, X.size * float(ks.sum()))
-    run_jobs(run, jobs, n_jobs, "Running k-means", progress, lambda: runs.stop.fill(True))
-    return labels
-
-
-def summarise(X: Matrix, labels: Ints, n_jobs: int | None, progress: Progress) -> Consensus:
-    """The consensus distributions of ``resample_partitions``' labels."""
-    n_resamples, n_ks, n = labels.shape
-    held = count_votes(np.where(labels[:, 0].T == LEFT_OUT, LEFT_OUT, 0), n_jobs)
-    # C takes few values, so the pairs are tallied by value and never listed.
-    times_held, times_together = np.ogrid[1 : n_resamples + 1, : n_resamples + 1]
-    values = np.minimum(times_together / times_held, 1).ravel()
-    ambiguous, bins = (
-        (AMBIGUOUS[0] < values) & (values < AMBIGUOUS[1]),
-        CDF_GRID.searchsorted(values),
-    )
-    within = _within(X, labels[:5])
-    summary = Consensus(np.empty(n_ks), np.empty(n_ks), within, np.empty((n_ks, len(CDF_GRID))))
-
-    def run(batch: range) -> None:
-        for i in batch:
-            pairs = _tally(count_votes(labels[:, i].T, 1), held, n_resamples)[1:].ravel()
-            shares = pairs / pairs.sum()
-            summary.pac[i], summary.area[i] = shares[ambiguous].sum(), 1 - (shares * values).sum()
-            summary.cdf[i] = np.bincount(bins, pairs, len(CDF_GRID)).cumsum() / pairs.sum()
-
-    jobs = batches(range(n_ks), n_jobs, 4.0 * n * n)
-    run_jobs(run, jobs, n_jobs, "Counting votes", progress)
-    return summary
+        jobs = batches(range(n_ks), self._n_jobs, 2.0 * n * n)
+        run_jobs(run, jobs, self._n_jobs, "Counting votes", progress)
+        return Consensus(pac, area, _within(X, labels[:5]), cdf)
 
 
 def _within(X: Matrix, labels: Ints) -> Floats:
@@ -89,19 +97,23 @@ def _within(X: Matrix, labels: Ints) -> Floats:
     shares = np.ones(labels.shape[:2])
     for out, at_each_k in zip(shares, labels, strict=True):
         rows = np.flatnonzero(at_each_k[0] != LEFT_OUT)
-        points = X[rows]
-        total = _scatter(points, np.zeros(len(rows), np.intp))
-        if total > 0:  # Noise counts as one more cluster.
-            out[:] = [_scatter(points, partition[rows] + 1) / total for partition in at_each_k]
+        # First comes the partition into one cluster. Noise counts as one more cluster.
+        scatters = _scatters(X[rows], np.vstack([0 * rows, at_each_k[:, rows] + 1]))
+        if scatters[0] > 0:
+            out[:] = scatters[1:] / scatters[0]
     lowest: Floats = shares.min(axis=0)
     return lowest
 
 
-def _scatter(points: Matrix, labels: Ints) -> float:
-    """The sum of the squared distances to the clusters' means."""
-    roots = np.sqrt(np.bincount(labels))[labels]
-    sums = sparse.csr_array((1 / roots, (labels, np.arange(len(labels))))) @ points
-    return max(0.0, float((points * points).sum() - (sums * sums).sum()))
+def _scatters(points: Matrix, labels: Ints) -> Floats:
+    """For each partition, the sum of the squared distances to the clusters' means."""
+    found = cluster_means(points, list_votes(labels.T), range(len(labels)))
+    between = [
+        np.bincount(partition)[names] @ (means * means).sum(axis=1)
+        for partition, (names, means) in zip(labels, found, strict=True)
+    ]
+    scatters: Floats = np.maximum((points * points).sum() - np.array(between), 0)
+    return scatters
 
 
 @kernel

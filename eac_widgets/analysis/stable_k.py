@@ -8,12 +8,13 @@ import pandas as pd
 from scipy import sparse, stats
 from sklearn.utils import check_array
 
-from eac_widgets.analysis.monti import Consensus, resample_partitions, summarise
+from eac_widgets.analysis.monti import Consensus, Resampler
 from eac_widgets.analysis.reference import principal_spreads, structureless
 from eac_widgets.analysis.sampling import sample_rows, step_of
-from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.checks import MAX_LEAVES, check_finite, check_integer, check_size
+from eac_widgets.core.arrays import Floats, Ints, Matrix
+from eac_widgets.core.checks import MAX_LEAVES, check_finite, check_integer, check_table
 from eac_widgets.core.coassociation import Coassociation
+from eac_widgets.core.ensemble import EnsemblePlan
 from eac_widgets.core.linkage import link
 from eac_widgets.core.options import Options, check_n_jobs, make_plan
 from eac_widgets.core.threads import Progress, no_progress
@@ -91,7 +92,7 @@ def stability(
     max_rows : int
         Of more rows than this, a sample is analysed.
     """
-    check_size(getattr(X, "shape", ()))
+    check_table(X)
     columns = getattr(X, "columns", None)
     kinds = {"dtype": [np.float64, np.float32], "accept_sparse": "csr"}
     X = check_array(X, ensure_all_finite=False, ensure_min_samples=4, **kinds)
@@ -112,25 +113,14 @@ def stability(
         random_state=random_state,
     )
     plan = make_plan(options, n, X.shape[1]).ensemble
-    low, high = plan.k_range
-    check_integer("The smallest k of k_range", low, 2)
-    check_integer("The largest k of k_range", high, low, low + MAX_KS - 1)
-    ks = np.arange(low, high + 1)
+    check_ks(*plan.k_range)
 
-    report = step_of(progress, "Resampling the data", 0, n_references + 1)
-    partitions = resample_partitions(X, plan, n_resamples, n_jobs, report)
-    found = summarise(X, partitions, n_jobs, report)
+    resampler = Resampler(plan, X.shape, n_resamples, n_jobs)
+    report, ks = step_of(progress, "Resampling the data", 0, n_references + 1), resampler.ks
+    partitions = resampler.partitions(X, report)
+    found = resampler.summarise(X, partitions, report)
     labels = {k: _cut(partitions[:, i].T, k, n_jobs, report) for i, k in enumerate(ks.tolist())}
-
-    references = []
-    spreads = principal_spreads(X) if n_references else np.empty(0)
-    for i in range(n_references):
-        report = step_of(progress, "Resampling data without clusters", i + 1, n_references + 1)
-        null = structureless(spreads, n, i % 2 == 0, np.random.default_rng([plan.seed, i]))
-        share = (plan.n_features or X.shape[1]) / X.shape[1]
-        alike = make_plan(replace(options, max_features=share), n, len(spreads)).ensemble
-        resampled = resample_partitions(null, alike, n_resamples, n_jobs, report)
-        references.append(summarise(null, resampled, n_jobs, report))
+    references = _references(X, plan, n_references, n_resamples, n_jobs, progress)
 
     table = _judge(ks, found, references, n)
     best = table[table["significant"]].nlargest(1, "score")
@@ -138,6 +128,34 @@ def stability(
     note = f"Analysed a sample of {n:,} of the {total:,} rows." if n < total else ""
     frame = pd.DataFrame(labels, rows).rename_axis(index="row", columns="k")
     return Stability(table, k, _verdict(table, k), found.cdf, frame, partitions, note)
+
+
+def check_ks(low: int, high: int) -> None:
+    """Refuse a range of k that is not one to compare across."""
+    check_integer("The smallest k of k_range", low, 2)
+    check_integer("The largest k of k_range", high, low, low + MAX_KS - 1)
+
+
+def _references(
+    X: Matrix,
+    plan: EnsemblePlan,
+    count: int,
+    n_resamples: int,
+    n_jobs: int | None,
+    progress: Progress,
+) -> list[Consensus]:
+    """The same analysis of data that spreads as ``X`` does, but has no clusters."""
+    if not count:
+        return []
+    (n, d), spreads, references = X.shape, principal_spreads(X), []
+    seen = max(1, round((plan.n_features or d) / d * len(spreads)))
+    alike = replace(plan, n_features=seen if seen < len(spreads) else None)
+    resampler = Resampler(alike, (n, len(spreads)), n_resamples, n_jobs)
+    for i in range(count):
+        report = step_of(progress, "Resampling data without clusters", i + 1, count + 1)
+        null = structureless(spreads, n, i % 2 == 0, np.random.default_rng([plan.seed, i]))
+        references.append(resampler.summarise(null, resampler.partitions(null, report), report))
+    return references
 
 
 def _cut(partitions: Ints, k: int, n_jobs: int | None, progress: Progress) -> Ints:

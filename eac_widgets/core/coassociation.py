@@ -67,9 +67,15 @@ class Coassociation:
 
 
 def count_votes(
-    partitions: Ints, n_jobs: int | None = None, progress: Progress = no_progress
+    partitions: Ints,
+    n_jobs: int | None = None,
+    progress: Progress = no_progress,
+    lower: bool = False,
 ) -> Ints:
-    """How many partitions join each pair: (n, n rounded up to VOTE_WIDTH), of a narrow type."""
+    """How many partitions join each pair: (n, n rounded up to VOTE_WIDTH), of a narrow type.
+
+    With ``lower``, what lies above the diagonal may be left unset.
+    """
     n, n_partitions = partitions.shape
     dtype = np.min_scalar_type(max(n_partitions, int(partitions.max()) + 2))
     n_strips, nobody = -(-n // VOTE_WIDTH), np.iinfo(dtype).max
@@ -82,7 +88,7 @@ def count_votes(
     votes = np.empty((n, n_strips * VOTE_WIDTH), dtype)
 
     def run(rows: range) -> None:
-        _count(strips, own[rows.start : rows.stop], votes[rows.start : rows.stop])
+        _count(strips, own, rows.start, rows.stop, lower, votes)
 
     jobs = batches(range(n), n_jobs, partitions.size / 8)
     run_jobs(run, jobs, n_jobs, "Counting votes", progress)
@@ -90,12 +96,13 @@ def count_votes(
 
 
 @kernel
-def _count(strips: Ints, own: Ints, votes: Ints) -> None:
+def _count(strips: Ints, own: Ints, start: int, stop: int, lower: bool, votes: Ints) -> None:
     """Compare each row's labels with those of a strip of points, which stays in the cache."""
     n_partitions = own.shape[1]
-    for first in range(0, len(own), 256):
-        for strip in range(len(strips)):
-            for i in range(first, min(first + 256, len(own))):
+    for first in range(start, stop, 256):
+        last = min(first + 256, stop)
+        for strip in range((last - 1) // VOTE_WIDTH + 1 if lower else len(strips)):
+            for i in range(first, last):
                 counts = lanes.fill(votes, 0)
                 for p in range(n_partitions):
                     theirs = lanes.load(strips, (strip * n_partitions + p) * VOTE_WIDTH)

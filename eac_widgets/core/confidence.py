@@ -1,10 +1,10 @@
 """How far to trust each assignment: whether a walk along the votes stays in the cluster."""
 
 import numpy as np
-from scipy import sparse
 
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.distances import FIRST_CLUSTER, ListedVotes
+from eac_widgets.core.weighting import membership
 
 STEPS = 4
 """One step sees only the rows on a border. A few also see a lobe that hangs on by little."""
@@ -18,12 +18,12 @@ def confidence(listed: ListedVotes, labels: Ints) -> Floats:
     cluster there. The chance that a walk ends in a final cluster is divided by that cluster's
     votes, since a large one attracts any walk. The confidence is the own cluster's share.
     """
-    n, _, _, firsts, starts, members, _, votes = listed
+    n, _, _, firsts, starts, _, _, votes = listed
     mates = np.diff(starts) - 1
     votes = np.where(mates > 0, votes / np.maximum(mates, 1), 0)
     for no_cluster in range(FIRST_CLUSTER):
         votes[firsts[:-1] + no_cluster] = 0
-    groups = sparse.csr_array((np.ones(len(members)), members, starts), (len(votes), n))
+    groups = membership(listed)
     with_itself = groups.T @ votes
     degrees = groups.T @ (votes * mates)
     degrees[degrees == 0] = np.inf  # No walk leaves or reaches a leaf that shares no vote.

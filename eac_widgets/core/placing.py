@@ -1,19 +1,29 @@
 """New rows: the votes that an ensemble gives them, and the leaves that they join."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
-from scipy import sparse
 
 from eac_widgets.core.arrays import Floats, Ints, Matrix
-from eac_widgets.core.distances import ListedVotes, write_distances
+from eac_widgets.core.distances import FIRST_CLUSTER, ListedVotes, write_distances
 from eac_widgets.core.ensemble import Ensemble
 from eac_widgets.core.jit import kernel
 from eac_widgets.core.kmeans_runs import View
 from eac_widgets.core.nearest import Finder, frame_for
 from eac_widgets.core.threads import Progress, batches, no_progress, run_jobs
+from eac_widgets.core.weighting import membership
+
+_CELLS_AT_ONCE = 2**19
 
 
 def cast_votes(
-    ensemble: Ensemble, points: Matrix, X: Matrix, nearest: Ints, n_jobs: int | None = None
+    ensemble: Ensemble,
+    listed: ListedVotes,
+    points: Matrix,
+    X: Matrix,
+    nearest: Ints,
+    n_jobs: int | None = None,
 ) -> Ints:
     """(n_rows, n_partitions) the cluster of each row of ``X`` in each partition of ``points``.
 
@@ -22,31 +32,48 @@ def cast_votes(
     """
     plan, votes = ensemble.plan, ensemble.labels[:, nearest]
     seeds = plan.draw(len(votes))[1].tolist()
+
+    def columns(p: int) -> View:
+        if plan.n_features is None or plan.in_pieces:  # Pieces are cut on all the features.
+            return View()
+        return View(None, plan.view(seeds[p], points.shape).features)
+
+    def by_bases(batch: range) -> None:
+        for p in batch:
+            if placer := ensemble.placers[p]:
+                votes[p] = placer.place(columns(p).of(X))
+
+    def by_means(batch: range) -> None:
+        for p, (names, means) in zip(batch, cluster_means(points, listed, batch), strict=True):
+            seen = columns(p)
+            votes[p] = names[Finder(seen.of(means)).find(seen.of(X))[0]]
+
     if not plan.bases:
         frame = frame_for(points)
         with np.errstate(over="ignore"):
             points, X = frame.place(points), frame.place(X)
-
-    def run(batch: range) -> None:
-        for p in batch:
-            columns = View(None, plan.view(seeds[p], points.shape).features)
-            if not plan.bases:
-                names, means = _means(columns.of(points), ensemble.labels[p])
-                votes[p] = names[Finder(means).find(columns.of(X))[0]]
-            elif placer := ensemble.placers[p]:
-                votes[p] = placer.place(columns.of(X))
-
-    jobs = batches(range(len(votes)), n_jobs, X.size * float(plan.k_range[1]))
-    run_jobs(run, jobs, n_jobs, "Placing rows", no_progress)
+    # Each partition costs a Python call, so threads repay only a great deal of arithmetic.
+    cost = X.size * float(plan.k_range[1])
+    n_jobs = n_jobs if plan.bases or cost > 5e5 else 1
+    jobs = batches(range(len(votes)), n_jobs, cost)
+    run_jobs(by_bases if plan.bases else by_means, jobs, n_jobs, "Placing rows", no_progress)
     return votes.T
 
 
-def _means(points: Matrix, labels: Ints) -> tuple[Ints, Matrix]:
-    """The clusters that have points, and their means."""
-    held = np.flatnonzero(labels >= 0)
-    names, codes, sizes = np.unique(labels[held], return_inverse=True, return_counts=True)
-    shares = sparse.csr_array((1 / sizes[codes], (codes, held)), (len(names), len(labels)))
-    return names, (shares @ points).astype(points.dtype)
+def cluster_means(
+    points: Matrix, listed: ListedVotes, partitions: range
+) -> Iterator[tuple[Ints, Matrix]]:
+    """For each of these partitions, the clusters that have points, and their means."""
+    step = max(1, _CELLS_AT_ONCE // max(points.size, 1))
+    for start in partitions[::step]:
+        firsts = listed.firsts[start : min(start + step, partitions.stop) + 1]
+        groups = membership(listed, firsts[0], firsts[-1])
+        sizes = np.diff(groups.indptr)
+        groups.data /= np.repeat(sizes, sizes)
+        means = (groups @ points).astype(points.dtype)
+        for low, high in pairwise((firsts - firsts[0]).tolist()):
+            names = sizes[low + FIRST_CLUSTER : high].nonzero()[0]
+            yield names, means[low + FIRST_CLUSTER + names]
 
 
 def strongest_leaves(

@@ -150,7 +150,7 @@ class Result:
         step = _VOTES_AT_ONCE // len(self.ensemble.labels)
         for rows in (new[start : start + step] for start in range(0, len(new), step)):
             part = X[rows].astype(np.float64, copy=False)
-            votes = cast_votes(self.ensemble, points, part, leaves[rows], n_jobs)
+            votes = cast_votes(self.ensemble, self._listed, points, part, leaves[rows], n_jobs)
             leaves[rows] = strongest_leaves(self._listed, votes, leaves[rows], n_jobs)[0]
         return self.cut.labels[leaves]
 

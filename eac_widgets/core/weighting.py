@@ -1,8 +1,9 @@
 """Votes of unequal weight: by partition, or by cluster as in LWEA (Huang, Wang and Lai, 2018)."""
 
 import numpy as np
+from scipy import sparse
 
-from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.distances import FIRST_CLUSTER, LEFT_OUT, NOISE, ListedVotes
 from eac_widgets.core.jit import kernel
 from eac_widgets.core.threads import Progress, batches, no_progress, run_jobs
@@ -46,6 +47,14 @@ def list_votes(
         run_jobs(run, jobs, n_jobs, "Weighing the votes", progress)
         votes[:] = np.round(votes * np.exp(-entropies / (THETA * listed.total)) / grid) * grid
     return listed
+
+
+def membership(listed: ListedVotes, start: int = 0, stop: int | None = None) -> Matrix:
+    """(n_groups, n) sparse ones where a group holds a row, for the groups from start to stop."""
+    starts = listed.starts[start : None if stop is None else stop + 1]
+    members = listed.members[starts[0] : starts[-1]]
+    shape = len(starts) - 1, listed.n
+    return sparse.csr_array((np.ones(len(members)), members, starts - starts[0]), shape)
 
 
 def only_rows(listed: ListedVotes, rows: Ints) -> ListedVotes:

@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.exceptions import NotFittedError
+from sklearn.metrics import adjusted_rand_score
 
 import eac_widgets as ew
 from eac_widgets.core.nearest import nearest_points
@@ -49,6 +50,13 @@ def test_new_points_vote_with_the_nearest_mean(subsample):
         means = [X[labels == c].mean(axis=0) for c in range(labels.max() + 1)]
         votes.append(cdist(NEW, means).argmin(axis=1))
     assert_strongest(model, np.transpose(votes))
+
+
+@pytest.mark.parametrize("max_features", [1.0, 0.5])
+def test_held_out_rows_join_their_own_ring(max_features):
+    data, truth = ew.make_dataset("circles", 1200, noise=0.02, factor=0.6)
+    model = ew.EAC(2, max_features=max_features, random_state=0).fit(data[::2])
+    assert adjusted_rand_score(truth[1::2], model.predict(data[1::2])) > 0.95
 
 
 def test_a_base_without_predict_takes_the_nearest_rows_vote():
