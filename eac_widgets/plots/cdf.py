@@ -9,7 +9,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.ticker import MaxNLocator
 
-from eac_widgets.plots.style import FONT_SIZE, MUTED, PLAIN, axes_or_new, style_axes
+from eac_widgets.plots.style import PLAIN, axes_or_new, colour_bar, style_axes
 
 if TYPE_CHECKING:
     from eac_widgets.analysis.stable_k import Stability
@@ -27,9 +27,6 @@ def consensus_cdf(stability: "Stability", *, ax: Axes | None = None) -> Axes:
     ax.set(xlim=(-0.02, 1.02), ylim=(0, 1.02), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
 
     scale = ScalarMappable(BoundaryNorm(np.append(ks, ks[-1] + 1) - 0.5, len(ks)), shades)
-    strip = ax.inset_axes((1.04, 0, 0.05, 1))
-    ax.figure.colorbar(scale, cax=strip, ticks=MaxNLocator(5, integer=True, min_n_ticks=1))
-    strip.set_title("k", pad=5, **PLAIN)
-    strip.minorticks_off()
-    strip.tick_params(labelsize=FONT_SIZE - 0.5, colors=MUTED, length=2, pad=1)
+    bar = colour_bar(ax, scale, ticks=MaxNLocator(5, integer=True, min_n_ticks=1))
+    bar.ax.set_title("k", pad=5, **PLAIN)
     return ax

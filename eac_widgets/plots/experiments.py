@@ -102,8 +102,11 @@ def sweep_curves(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
         lines += ax.plot(*np.array(points).T, "o", color=INK, mfc="none", ms=13)
         names.append("breaks")
     if turns := {at for at, _, _ in (sweep.turnovers if scores else [])}:
-        lines.append([ax.axvline(place[at], color=MUTED, ls=":", lw=1) for at in turns][0])  # noqa: RUF015
+        rules = [ax.axvline(place[at], color=MUTED, ls=":", lw=1) for at in turns]
+        lines.append(rules[0])
         names.append("ranking turns")
+    ax.update_datalim([(x, 0) for x in place.values()])  # The axis keeps still while runs come in.
+    ax.autoscale_view()
     ax.set_ylim(min(-0.06, ax.get_ylim()[0]), 1.06)
     if lines:
         add_legend(ax, lines, names, loc="upper left", bbox_to_anchor=(1, 1), labelspacing=0.7)

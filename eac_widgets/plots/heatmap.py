@@ -54,7 +54,7 @@ class _Cells(Artist):
 class HeatmapPanel(Panel):
     """Data coordinates are positions in the tree's order."""
 
-    margins = (24, 22, 52, 22)
+    margins = (20, 22, 56, 22)
 
     def __init__(self, ax: Axes) -> None:
         super().__init__(ax)

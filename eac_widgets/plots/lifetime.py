@@ -35,6 +35,7 @@ class LifetimePanel(Panel):
         self._bars = self.add_live(PolyCollection([], facecolor="#9a9a9a", linewidth=0))
         self._choice = self.add_live(PolyCollection([], color=PALETTE[0], linewidth=0.8))
         self._pointer = self.add_line(color=INK, marker="v", markersize=5)
+        self._stem = self.add_line(color=INK, linewidth=0.8)
         self._caption = self.add_live(QuickText(0, 0, **PLAIN))
 
     def update(self, lifetimes: Floats, n_clusters: int, k_rule: str) -> None:
@@ -53,9 +54,13 @@ class LifetimePanel(Panel):
         self._bars.set_verts(_bars(ks, shown[ks - 1], half))
         self._choice.set_verts(_bars(n_clusters, life, half))
         self._pointer.set_data([n_clusters], [life + 0.04 * top])
+        # The caption is wider than its bar, so it stands clear of the bars around it.
+        around = shown[np.abs(np.arange(1, len(shown) + 1) - n_clusters) <= len(shown) / 4]
+        level = max(life + 0.1 * top, around.max() + 0.03 * top)
+        self._stem.set_data([n_clusters] * 2, [life + 0.04 * top, level - 0.03 * top])
         side = "left" if n_clusters < len(shown) / 5 else "center"
         side = "right" if n_clusters > 0.85 * len(shown) else side
-        self._caption.set_position((n_clusters - half * (side == "left"), life + 0.1 * top))
+        self._caption.set_position((n_clusters - half * (side == "left"), level))
         self._caption.set_horizontalalignment(side)  # type: ignore[arg-type]
         self._caption.set_text(f"k = {n_clusters}")
         self.description = (

@@ -50,3 +50,6 @@ class LinkageTilePanel(ScatterPanel):
 
     def show_scale(self, name: str | None) -> None:
         """A tile has no colour bar to make room for."""
+
+    def show_left_margin(self, pixels: int) -> None:
+        """Nor has it ticks."""

@@ -70,7 +70,7 @@ class OpinionPanel(Panel):
         self._values.set_data(ks, values)
         self._reference.set_data(ks, reference)
         self._favoured.set_data(ks[ks == favoured], values[ks == favoured])
-        self._current.set_data([current or np.nan] * 2, limits)
+        self._current.set_data([current or np.nan] * 2, [limits[0], 1.04 * top])
 
         reading = f"favours k = {favoured}" if favoured else unfavoured
         if measure == "pac" and not compared:

@@ -16,10 +16,9 @@ from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.plots.quick import QuickLine, QuickText
 from eac_widgets.plots.style import (
     DPI,
-    FONT_SIZE,
-    MUTED,
     N_STYLES,
     PLAIN,
+    colour_bar,
     colour_of,
     marker_of,
     set_title,
@@ -87,15 +86,10 @@ class Panel:
 
     def add_colour_bar(self, shades: Colormap, label: str, gamma: float = 1) -> Axes:
         """A scale from 0 to 1, to the right of the axes, for values to the power ``gamma``."""
-        strip = self.ax.inset_axes((1.04, 0, 0.05, 1))
         scale = ScalarMappable(PowerNorm(gamma, 0, 1), shades)
-        bar = self.ax.figure.colorbar(
-            scale, cax=strip, ticks=[0, 0.5, 1] + [0.1] * (gamma < 1), format="%g"
-        )
+        bar = colour_bar(self.ax, scale, ticks=[0, 0.5, 1] + [0.1] * (gamma < 1), format="%g")
         bar.set_label(label, labelpad=1, **PLAIN)
-        strip.spines[:].set_color(MUTED)
-        strip.tick_params(labelsize=FONT_SIZE - 0.5, colors=MUTED, length=2, pad=1)
-        return strip
+        return bar.ax
 
 
 class Series:

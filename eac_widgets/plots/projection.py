@@ -13,6 +13,7 @@ from eac_widgets.plots.panel import thin
 from eac_widgets.plots.style import shorten
 
 _MOST_FITTED = 20_000
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,11 @@ def project(
     xlabel, ylabel = (shorten(names[i]) if len(names) else f"feature {i}" for i in pair)
     if d == 1:
         return Projection(np.column_stack([xy[:, 0], np.arange(n)]), xlabel, "row", False)
+    return _projection(xy, xlabel, ylabel)
+
+
+def _projection(xy: Floats, xlabel: str, ylabel: str) -> Projection:
+    """To scale, unless that would flatten the points into a line."""
     low, high = np.sort(np.ptp(xy, axis=0))
     return Projection(xy, xlabel, ylabel, bool(high < 8 * low))
 
@@ -58,4 +64,7 @@ def _principal_components(X: Any) -> Projection:
     first, second = (
         f"component {i + 1} ({share:.0%})" for i, share in enumerate(pca.explained_variance_ratio_)
     )
-    return Projection(pca.transform(X), first, second)
+    xy = pca.transform(X)
+    if pca.explained_variance_ratio_[1] < _ROUNDING:  # Stretched, it would look like structure.
+        return Projection(xy, first, second)
+    return _projection(xy, first, second)

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.scores import ari, encode_classes, nmi
+from eac_widgets.plots.cells import LETTER_PIXELS
 from eac_widgets.plots.panel import DOTS, Panel, Series, coloured_and_marked, thin
 from eac_widgets.plots.projection import Projection, project
 from eac_widgets.plots.style import (
@@ -91,10 +92,14 @@ class ScatterPanel(Panel):
         self.description = f"Scatter plot of {plural(n, 'point')}. {title}"
 
     def show_scale(self, name: str | None) -> None:
-        self.margins = (52, 34, 10 if name is None else 58, 22)
+        self.margins = (*self.margins[:2], 10 if name is None else 56, self.margins[3])
         if self._colour_bar:
             self._colour_bar.remove()
         self._colour_bar = None if name is None else self.add_colour_bar(_VALUE_SHADES, name)
+        self.fit_margins()
+
+    def show_left_margin(self, pixels: int) -> None:
+        self.margins = (pixels, *self.margins[1:])
         self.fit_margins()
 
     def _room(self) -> Any:
@@ -105,6 +110,8 @@ class ScatterPanel(Panel):
         """Limits in coarse steps, so that the axes keep still while the points move."""
         low, high = (np.array([end(view.xy[:, 0]), end(view.xy[:, 1])]) for end in (np.min, np.max))
         spans = np.where(high > low, high - low, np.maximum(1, 1e-6 * np.abs(high))) * 1.12
+        height = spans.max() if view.to_scale else spans[1]
+        self.set_backdrop(left_margin=_left_margin(abs(low[1] + high[1]) / 2, height))
         box = self._room()
         if view.to_scale:
             spans = box * 1.2 ** math.ceil(math.log((spans / box).max(), 1.2))
@@ -126,6 +133,13 @@ class ScatterPanel(Panel):
             looks = [DOTS | coloured_and_marked(style) for style in styles]
             entries = [Line2D([], [], **look) for look in looks]
             add_legend(self.ax, entries, names, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _left_margin(middle: float, span: float) -> int:
+    """Room for the y label, beside the longest tick on an axis of about that extent."""
+    whole, decimals = math.floor(math.log10(middle + span)) + 1, -math.floor(math.log10(span / 5))
+    digits = min(max(whole, 1) + max(decimals, 0), 7)  # Longer ticks share a factor or an offset.
+    return max(ScatterPanel.margins[0], 38 + LETTER_PIXELS * digits)
 
 
 def _sample(rows: Ints, labels: Ints) -> Ints:

@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
 from eac_widgets.core.arrays import Ints
 
@@ -64,6 +67,7 @@ def style_axes(ax: Axes, title: str = "", xlabel: str = "", ylabel: str = "") ->
     ax.tick_params(labelsize=FONT_SIZE - 0.5, colors=MUTED, length=2.5, pad=2)
     for axis in (ax.xaxis, ax.yaxis):
         axis.get_offset_text().set_fontsize(FONT_SIZE - 1)
+    ax.yaxis.get_offset_text().set_horizontalalignment("right")  # Clear of the title.
     ax.spines[:].set_color(MUTED)
     ax.spines[["top", "right"]].set_visible(False)
 
@@ -74,6 +78,18 @@ def add_legend(ax: Axes, *entries: Any, **options: Any) -> None:
     legend = ax.legend(*entries, **compact | box | {"fontsize": FONT_SIZE - 0.5} | options)
     for text in legend.get_texts():
         text.set(color=INK, parse_math=False)
+
+
+def colour_bar(ax: Axes, scale: ScalarMappable, **options: Any) -> Colorbar:
+    """To the right of the axes. Its width is in pixels, so that a fixed margin holds it."""
+    right_edge = ScaledTranslation(1, 0, ax.transAxes)  # type: ignore[arg-type]
+    beside = blended_transform_factory(ax.figure.dpi_scale_trans + right_edge, ax.transAxes)
+    strip = ax.inset_axes((6 / DPI, 0, 9 / DPI, 1), transform=beside)
+    bar = ax.figure.colorbar(scale, cax=strip, **options)
+    strip.spines[:].set_color(MUTED)
+    strip.minorticks_off()
+    strip.tick_params(labelsize=FONT_SIZE - 0.5, colors=MUTED, length=2, pad=1)
+    return bar
 
 
 def colour_of(style: int) -> str:

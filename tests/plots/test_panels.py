@@ -5,10 +5,15 @@ import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
 from scipy.cluster import hierarchy
+from sklearn.cluster import KMeans
 
 import eac_widgets as ew
-from eac_widgets.plots.style import PALETTE, SHADES, cluster_styles
+from eac_widgets.analysis.sweeps import Sweep
+from eac_widgets.plots.opinion import OpinionPanel
+from eac_widgets.plots.projection import project
+from eac_widgets.plots.style import DPI, PALETTE, SHADES, cluster_styles
 
 X, Y = ew.make_dataset("unequal_blobs", 60)
 
@@ -79,3 +84,55 @@ def test_column_names_stay_text():
     ax = ew.plots.clusters(frame, np.where(Y, "$x^$", "_other"))
     ax.figure.savefig(svg := io.StringIO(), format="svg")
     assert all(name in svg.getvalue() for name in [*frame, "$x^$", "_other"])
+
+
+def live_axes(width, height):
+    """Axes that are placed by the panel's margins, as in a dashboard."""
+    figure = Figure((width / DPI, height / DPI), DPI)
+    FigureCanvasAgg(figure)
+    return figure.add_axes((0, 0, 1, 1))
+
+
+@pytest.mark.parametrize("size", [(300, 220), (300, 330), (500, 600)])
+def test_the_colour_bars_label_is_not_clipped(model, size):
+    ax = ew.plots.coassociation(model, ax=live_axes(*size))
+    ax.figure.canvas.draw()
+    assert ax.child_axes[0].yaxis.label.get_window_extent().x1 <= size[0]
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e-4, 0.01, 1, 300, 4000, 1e5, 1e9])
+@pytest.mark.parametrize("x_unit", [None, 1e-12])
+def test_long_ticks_leave_room_for_the_label_and_the_title(unit, x_unit):
+    ax = ew.plots.clusters(X * [x_unit or unit, unit], Y, ax=live_axes(300, 220))
+    ax.figure.canvas.draw()
+    assert ax.yaxis.label.get_window_extent().x0 >= 0
+    assert ax.yaxis.get_offset_text().get_window_extent().x1 <= ax.bbox.x0 + 1
+
+
+def test_one_large_unit_does_not_flatten_the_components():
+    assert not project(ew.make_dataset("wine")[0]).to_scale
+    assert project(ew.make_dataset("iris")[0]).to_scale
+    assert project(X[:, :1] * [1, 2, 3]).to_scale  # Its second component is rounding error.
+
+
+def test_the_chosen_k_is_named_clear_of_the_bars(model):
+    for k in range(1, 12):
+        ax = ew.plots.lifetimes(model.linkage_matrix_, k, ax=live_axes(300, 220))
+        caption = next(text for text in ax.texts if text.get_text() == f"k = {k}")
+        box = caption.get_window_extent().transformed(ax.transData.inverted())
+        assert not any(bar.get_extents().overlaps(box) for bar in ax.collections[0].get_paths())
+
+
+def test_the_current_k_is_shaded_below_the_legend():
+    table = pd.DataFrame({"k": range(2, 11), "pac": 0.4, "reference_pac": 0.5})
+    panel = OpinionPanel(live_axes(230, 220))
+    panel.update(table, "pac", None, 6)
+    panel.ax.figure.canvas.draw()
+    shade, words = panel.live[0], panel.ax.get_legend().get_texts()[0]
+    assert shade.get_window_extent().y1 <= words.get_window_extent().y0
+
+
+def test_an_unfinished_sweep_has_the_whole_axis():
+    whole = ew.sweep({"k-means": KMeans(2)}, "moons", noise=[0, 0.1, 0.2], n_repeats=1)
+    begun = Sweep(whole.varied, whole.runs[:1], False)
+    assert ew.plots.sweep_curves(begun).get_xlim() == ew.plots.sweep_curves(whole).get_xlim()
