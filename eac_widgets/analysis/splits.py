@@ -26,7 +26,7 @@ class Splits(Steps):
     ) -> None:
         super().__init__(distances, row_label)
         self._by_nearest = splinter == "nearest"
-        self._division = division = split_up(distances, splinter, progress)
+        self._division = division = split_up(distances, splinter, progress, with_moves=True)
         self.tree = tree = Tree(division_matrix(division))
         stayers = division.pairs[::-1, 0]
         self.heirs = (tree.starts[stayers] >= tree.starts[tree.children[:, 1]]).astype(np.intp)

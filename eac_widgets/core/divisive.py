@@ -8,8 +8,8 @@ average starts a splinter group, and points move over by one of two rules:
 - ``"nearest"``: of the points that are no farther from the splinter group's nearest point than
   from the nearest remaining point, the nearest.
 
-What is known of each point is carried from split to split, so a split reads only the rows of the
-points that move, and a deep tree costs no more than a flat one.
+What is known of each point is carried from split to split, so a split reads only the rows of one
+part, and a deep tree costs no more than a flat one.
 """
 
 import heapq
@@ -28,6 +28,7 @@ SPLINTER_RULES = ("average", "nearest")
 # Sums are kept by subtraction. They are added up anew before rounding can grow to look like more
 # than a tie.
 _TIE, _MOST_SHRINKAGE = 1e-11, 1e3
+_MOST_FOLLOWERS = 16
 
 
 class Division(NamedTuple):
@@ -57,15 +58,25 @@ class _Known(NamedTuple):
     partners: Ints
     ranks: Floats  # outlying points rank high, so no one's reach depends on those that leave first
     homes: Ints  # a name for the cluster
+    places: Ints  # the position among the members in hand
+    followers: Ints  # (n, _MOST_FOLLOWERS) the points whose nearest it is
+    n_followers: Ints  # -1 if they are not listed
 
 
-def divide(source: Source, splinter: str = "average", progress: Progress = no_progress) -> Division:
+def divide(
+    source: Source,
+    splinter: str = "average",
+    progress: Progress = no_progress,
+    with_moves: bool = False,
+) -> Division:
+    """``moves`` and ``spans`` are filled only if asked for, as there can be n² / 2 moves."""
     n = source.n
     links, scores = np.empty((n - 1, 5), np.intp), np.empty((n - 1, 2))
     moves: list[Ints] = []
+    by_nearest = splinter == "nearest" or None  # numba compiles only one side of a test for None.
 
     def run(status: Ints) -> None:
-        moves.append(_split_all(source, splinter == "nearest", links, scores, status))
+        moves.append(_split_all(source, by_nearest, with_moves, links, scores, status))
 
     watch(run, n, progress)
     order = _widest_first(links[:, 4], scores)
@@ -86,7 +97,14 @@ def _widest_first(parents: Ints, scores: Floats) -> Ints:
 
 
 @kernel
-def _split_all(source: Source, by_nearest: bool, links: Ints, scores: Floats, status: Ints) -> Ints:
+def _split_all(
+    source: Source,
+    by_nearest: bool | None,
+    with_moves: bool,
+    links: Ints,
+    scores: Floats,
+    status: Ints,
+) -> Ints:
     """Split depth first, and return the moves.
 
     A row of ``links`` gets the split's pair, its span of the moves and the split above it. A row
@@ -95,7 +113,17 @@ def _split_all(source: Source, by_nearest: bool, links: Ints, scores: Floats, st
     n = source.n
     small = min(n, max(1024, n // 10))
     reader = _Reader(np.empty(n), np.empty((small, small)), np.full(n, -1), np.empty(n))
-    known = _Known(np.empty(n), np.empty(n), np.empty(n), np.arange(n), np.empty(n), np.full(n, -1))
+    known = _Known(
+        sums=np.empty(n),
+        closest=np.empty(n),
+        reach=np.empty(n),
+        partners=np.arange(n),
+        ranks=np.empty(n),
+        homes=np.full(n, -1),
+        places=np.arange(n),
+        followers=np.empty((n, _MOST_FOLLOWERS), np.intp),
+        n_followers=np.full(n, -1),
+    )
     order, moves, pending = np.arange(n), [0][:0], [(0, n, -1, np.inf)]
     for split in range(n - 1):
         start, stop, parent, surveyed_at = pending.pop()
@@ -111,15 +139,18 @@ def _split_all(source: Source, by_nearest: bool, links: Ints, scores: Floats, st
 
         first_move, middle, separation = len(moves), stop - 1, 0.0
         if diameter > 0:
-            tie = _TIE * diameter
-            moved, separation = _grow(
-                source, reader, known, members, by_nearest, tie, moves, status
-            )
+            work = source, reader, known, members, _TIE * diameter, moves, status
+            if by_nearest is None:
+                moved, separation = _grow_by_average(*work)
+            else:
+                moved, separation = _grow_by_nearest(*work)
             middle = start + _put_last(members, moved)
         else:
             moves.append(order[middle])
         if status[STOP]:
             break
+        if not with_moves:
+            moves.clear()
         for i in range(middle, stop):
             known.homes[order[i]] = split
         links[split, 0], links[split, 1], links[split, 4] = order[start], order[middle], parent
@@ -167,7 +198,7 @@ def _survey(source: Source, reader: _Reader, known: _Known, members: Ints, statu
         if status[STOP]:
             break
         distances, own = _read(source, reader, members, i), closest[i]
-        # By columns, which vectorises, and gives the very numbers that ``_grow`` compares with.
+        # By columns, which vectorises, and gives the very numbers that followers are found by.
         for j in range(m):
             distance = distances[j]
             sums[j] += distance
@@ -203,50 +234,145 @@ def _diameter(source: Source, reader: _Reader, known: _Known, members: Ints) -> 
 
 
 @subroutine
-def _grow(
+def _farthest_out(known: _Known, members: Ints, tie: float) -> int:
+    """The member that starts the splinter group."""
+    costs = new_row(len(members))
+    for j, point in enumerate(members):
+        costs[j] = -known.sums[point]
+    return nearest(costs, tie * len(members))
+
+
+@subroutine
+def _grow_by_average(
     source: Source,
     reader: _Reader,
     known: _Known,
     members: Ints,
-    by_nearest: bool,
     tie: float,
     moves: list[int],
     status: Ints,
 ) -> tuple[Bools, float]:
     """Grow the splinter group. Return who moved, and their mean distance to those who stay."""
-    m = len(members)
-    sums, closest, costs, moved = np.empty(m), np.empty(m), new_row(m), np.full(m, False)
-    sum_to_group, least_to_group = np.zeros(m), np.full(m, np.inf)
+    m, mover = len(members), _farthest_out(known, members, tie)
+    sums, sum_to_group, costs, moved = np.empty(m), np.zeros(m), new_row(m), np.full(m, False)
     for j, point in enumerate(members):
-        sums[j], closest[j] = known.sums[point], known.closest[point] * (1 + _TIE)
-        costs[j] = -sums[j]
-
-    mover, count = nearest(costs, tie * m), 0
-    while not status[STOP]:
+        sums[j] = known.sums[point]
+    for count in range(1, m):
         moves.append(members[mover])
-        distances, own = _read(source, reader, members, mover), least_to_group[mover]
-        moved[mover], count = True, count + 1
-        sums[mover] = closest[mover] = np.nan  # Which makes its cost NaN from now on.
+        distances = _read(source, reader, members, mover)
+        moved[mover], sums[mover] = True, np.nan  # Which makes its cost NaN from now on.
         per_stayer, per_mover = 1 / (m - count - 1), 1 / count
         for j in range(m):
             total = sum_to_group[j] = sum_to_group[j] + distances[j]
             costs[j] = total * per_mover - (sums[j] - total) * per_stayer
-        if by_nearest:  # No remaining point is nearer once the closest of all has moved.
-            for j in range(m):
-                least = distances[j] if distances[j] < least_to_group[j] else least_to_group[j]
-                least_to_group[j], costs[j] = least, least if least <= closest[j] else np.nan
-            least_to_group[mover] = own
         mover = nearest(costs, tie)
-        if count == m - 1 or mover < 0 or (not by_nearest and costs[mover] >= -tie):
+        if status[STOP] or mover < 0 or costs[mover] >= -tie:
             break
+    return moved, _part_sums(known, members, moved, sum_to_group)
 
-    across = 0.0
+
+@subroutine
+def _grow_by_nearest(
+    source: Source,
+    reader: _Reader,
+    known: _Known,
+    members: Ints,
+    tie: float,
+    moves: list[int],
+    status: Ints,
+) -> tuple[Bools, float]:
+    """The same by the other rule, under which a point follows its nearest neighbour.
+
+    On evenly spaced points all but one move at every split, so a move must not read a row.
+    """
+    m, first = len(members), _farthest_out(known, members, tie)
+    moved, called = np.full(m, False), np.full(m, False)
+    waiting, followers = np.empty(m, np.intp), np.empty(m, np.intp)
     for j, point in enumerate(members):
-        if moved[j]:
-            known.sums[point], known.closest[point] = sum_to_group[j], least_to_group[j]
+        known.places[point] = j
+    waiting[0], called[first], n_waiting, count = first, True, 1, 0
+    while n_waiting and count < m - 1 and not status[STOP]:
+        at = _next_to_move(known, members, waiting[:n_waiting], tie)
+        mover, waiting[at], n_waiting = waiting[at], waiting[n_waiting - 1], n_waiting - 1
+        moves.append(members[mover])
+        moved[mover], count = True, count + 1
+        for j in followers[: _list_followers(source, reader, known, members, mover, followers)]:
+            if not called[j]:
+                waiting[n_waiting], called[j], n_waiting = j, True, n_waiting + 1
+    if count > 1:  # Only the first to move can have left its nearest neighbour behind.
+        _find_neighbour(source, reader, known, members, first, moved)
+
+    smaller, sum_to_smaller = np.empty_like(moved), np.zeros(m)
+    for i in range(m):
+        smaller[i] = moved[i] == (2 * count <= m)
+        if smaller[i] and not status[STOP]:
+            distances = _read(source, reader, members, i)
+            for j in range(m):
+                sum_to_smaller[j] += distances[j]
+    return moved, _part_sums(known, members, smaller, sum_to_smaller)
+
+
+@subroutine
+def _next_to_move(known: _Known, members: Ints, waiting: Ints, tie: float) -> int:
+    """Where the nearest of the waiting members stands among them; of equals, the first member."""
+    least, best, first = np.inf, 0, len(members)
+    for j in waiting:
+        least = min(least, known.closest[members[j]])
+    for at, j in enumerate(waiting):
+        if j < first and known.closest[members[j]] <= least + tie:
+            best, first = at, j
+    return best
+
+
+@subroutine
+def _list_followers(
+    source: Source, reader: _Reader, known: _Known, members: Ints, leader: int, out: Ints
+) -> int:
+    """List in ``out`` the members that have no nearer neighbour than ``leader``, and count them."""
+    point, count = members[leader], 0
+    if known.n_followers[point] >= 0:
+        for at in range(known.n_followers[point]):
+            follower = known.followers[point, at]
+            if known.homes[follower] == known.homes[point]:
+                out[count], count = known.places[follower], count + 1
+        return count
+    distances = _read(source, reader, members, leader)
+    for j in range(len(members)):
+        if j != leader and distances[j] <= known.closest[members[j]] * (1 + _TIE):
+            out[count], count = j, count + 1
+    if count <= _MOST_FOLLOWERS:
+        known.n_followers[point] = count
+        for at in range(count):
+            known.followers[point, at] = members[out[at]]
+    return count
+
+
+@subroutine
+def _find_neighbour(
+    source: Source, reader: _Reader, known: _Known, members: Ints, member: int, group: Bools
+) -> None:
+    """Measure a member's nearest in its group anew. Its new leaders forget their lists."""
+    distances, least, neighbour = _read(source, reader, members, member), np.inf, member
+    for j in range(len(members)):
+        if group[j] and j != member and distances[j] < least:
+            least, neighbour = distances[j], j
+    # A given table may be a little asymmetric, and the leader's row is the one that counts.
+    for j in range(len(members)):
+        if distances[j] <= 1.001 * least:
+            known.n_followers[members[j]] = -1
+    known.closest[members[member]] = _read(source, reader, members, neighbour)[member]
+
+
+@subroutine
+def _part_sums(known: _Known, members: Ints, side: Bools, sum_to_side: Floats) -> float:
+    """Leave in each point's sum only its own part. Return the mean distance between the parts."""
+    across, count = 0.0, 0
+    for j, point in enumerate(members):
+        if side[j]:
+            known.sums[point], count = sum_to_side[j], count + 1
         else:
-            known.sums[point], across = sums[j] - sum_to_group[j], across + sum_to_group[j]
-    return moved, across / (count * (m - count))
+            known.sums[point], across = known.sums[point] - sum_to_side[j], across + sum_to_side[j]
+    return across / (count * (len(members) - count))
 
 
 @subroutine

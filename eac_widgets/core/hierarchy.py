@@ -126,9 +126,15 @@ def agglomerate(distances: Dissimilarity, linkage: str, progress: Progress = no_
     return Z
 
 
-def split_up(distances: Dissimilarity, splinter: str, progress: Progress = no_progress) -> Division:
-    """``diana`` on checked input, with the order in which each splinter group grew."""
-    division = divide(_quickest(distances.source(), _WIDE_TO_DIVIDE, progress), splinter, progress)
+def split_up(
+    distances: Dissimilarity,
+    splinter: str,
+    progress: Progress = no_progress,
+    with_moves: bool = False,
+) -> Division:
+    """``diana`` on checked input, if asked with the order in which each splinter group grew."""
+    source = _quickest(distances.source(), _WIDE_TO_DIVIDE, progress)
+    division = divide(source, splinter, progress, with_moves)
     return division._replace(diameters=np.divide(division.diameters, distances.scale))
 
 

@@ -54,6 +54,16 @@ def test_splits_of_heavy_tailed_points(rule, shape):
     assert_follows_the_rule(ew.diana(X, splinter=rule), squareform(pdist(X)), rule, largest=200)
 
 
+@pytest.mark.parametrize(
+    "X",
+    [np.indices((60,)).T, np.indices((9, 8)).reshape(2, -1).T, np.eye(20), np.eye(3).repeat(20, 0)],
+)
+def test_points_follow_any_of_their_tied_neighbours(X):
+    X = np.random.default_rng(0).permutation(X)
+    D = squareform(pdist(X, "cityblock"))
+    assert_follows_the_rule(ew.diana(X, "manhattan", "nearest"), D, "nearest")
+
+
 def test_iris_matches_r():
     X, y = ew.make_dataset("iris")
     Z = ew.diana(X)
