@@ -1,6 +1,6 @@
 """``diagnose``: why a clustering went wrong, in sentences computed from its own ensemble."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,15 +8,15 @@ import numpy as np
 
 from eac_widgets.analysis import faults
 from eac_widgets.analysis.doubts import N_SEEDS, Doubts, find_doubts
-from eac_widgets.analysis.repairs import RIGHT, Trial, Workshop
+from eac_widgets.analysis.repairs import CUT, OTHER_SEEDS, RIGHT, Trial, Workshop, is_default_recipe
 from eac_widgets.analysis.reruns import Reruns
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.options import Options
 from eac_widgets.core.result import Result
 from eac_widgets.core.scores import ari, encode_classes
 from eac_widgets.core.threads import Progress, no_progress
+from eac_widgets.core.tree import ROUNDING
 
-_CUT = {"n_clusters", "distance_threshold", "k_rule"}
 _MOST_CLASSES = 200
 
 
@@ -99,7 +99,9 @@ def _gather(reruns: Reruns, truth: Ints, names: tuple[str, ...], progress: Progr
         else faults.first_wrong_merge(result, truth)
     )
     chain: Ints = none
-    if wrong and result.plan.linkage == "single" and scores.max() < RIGHT:
+    chained = result.plan.linkage == "single" and scores.max() < RIGHT
+    # Where all pairs across two groups are equally strong, no one link is to blame.
+    if wrong and chained and wrong.made.mean < wrong.made.strongest - ROUNDING:
         chain = faults.chain(result.evidence, wrong.made, truth, wrong.classes)
     wasted = faults.wasted_clusters(labels, truth)
     # Small clusters are to blame only if classes had to share a cluster for them.
@@ -117,23 +119,19 @@ def _explain(result: Result, evidence: Evidence, workshop: Workshop) -> Iterator
     best, tried = workshop.best(), len(workshop.trials)
     good_enough = min(RIGHT, best.worst - 0.05) if best else np.inf
 
-    def repair(allowed: Any) -> Trial | None:
+    def repair(allowed: Callable[[dict[str, Any]], bool]) -> Trial | None:
         trial = workshop.best(allowed)
         return trial if trial and trial.worst >= good_enough else None
 
-    recut = repair(lambda settings: settings.keys() <= _CUT)
-    low, high = result.plan.ensemble.k_range
+    recut = repair(lambda settings: settings.keys() <= CUT)
     finer = None
     if evidence.bridging.count and not recut:
-        finer = repair(
-            lambda settings: (
-                "linkage" not in settings and sum(settings.get("k_range") or ()) > low + high
-            )
-        )
+        finer = repair(lambda settings: workshop.is_finer(settings) and "linkage" not in settings)
     tree_is_right = evidence.cut_scores.max() >= RIGHT
     causes = []
     if len(evidence.strays):
-        causes.append(("outliers", _outliers(result, evidence), best))
+        # Only the robust linkage is proof against strays. The others can dodge them by luck.
+        causes.append(("outliers", _outliers(result, evidence), repair(is_default_recipe) or best))
     if len(evidence.chain) and not recut:
         # Strays come off first from any chained tree, so then they are a symptom.
         where = len(causes) if (evidence.truth[evidence.strays] < 0).any() else 0
@@ -142,6 +140,8 @@ def _explain(result: Result, evidence: Evidence, workshop: Workshop) -> Iterator
         causes.append(("cut", _wrong_cut(result, evidence), recut or best))
     elif finer:
         causes.append(("bridging", _bridging(result, evidence), finer))
+    elif not causes and evidence.bridging.count and best and workshop.is_finer(best.settings):
+        causes.append(("bridging", _bridging(result, evidence), best))
     if not causes:
         causes.append(("linkage" if best else "overlap", _mixing(result, evidence), best))
     for cause, text, trial in causes:
@@ -153,9 +153,12 @@ def _explain(result: Result, evidence: Evidence, workshop: Workshop) -> Iterator
 
 def _outcome(trial: Trial) -> str:
     changes = [f"{name}={value!r}" for name, value in trial.settings.items() if value is not None]
+    unset = [name for name, value in trial.settings.items() if value is None and name not in CUT]
+    if unset and "recipe" not in trial.settings:
+        changes.append(f"{' and '.join(unset)} left to the recipe")
     return (
         f"With {', '.join(changes) or 'the cut left to the rule'} the ARI is {trial.score:.2f}, "
-        f"and no less than {trial.worst:.2f} on two other seeds."
+        f"and no less than {trial.worst:.2f} on {OTHER_SEEDS} other seeds."
     )
 
 

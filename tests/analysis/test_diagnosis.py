@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.cluster import hierarchy
 from sklearn.base import clone
+from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 import eac_widgets as ew
@@ -28,6 +29,8 @@ def score(model, X, y, **settings):
         ("circles", {}, {"linkage": "average"}, "bridging"),
         ("circles", {"factor": 0.87}, AVERAGE, "bridging"),
         ("circles", {"factor": 0.7, "n_samples": 1100}, AVERAGE, "bridging"),
+        ("circles", {"factor": 0.9, "n_samples": 200}, AVERAGE, "bridging"),
+        ("circles", {}, {"n_clusters": 2, "k_range": (2, 10)}, "bridging"),
         ("spirals", {}, AVERAGE, "bridging"),
         ("bridge", {}, {"n_clusters": 2}, "chaining"),
         (
@@ -73,6 +76,23 @@ def test_the_chain_is_strong_at_every_step_and_crosses_over():
     chain, merge = diagnosis.evidence.chain, diagnosis.evidence.wrong_merge
     assert y[chain[0]] != y[chain[-1]]
     assert model.coassociation_[chain[:-1], chain[1:]].min() >= merge.made.strongest - 1e-9
+
+
+@pytest.mark.parametrize("recipe", ["classic", "auto"])
+def test_the_repair_for_far_outliers_is_not_luck(recipe):
+    X, y = make_blobs(450, centers=[[0, 0], [8, 0], [4, 7]], random_state=1)
+    X, y = np.vstack([X, [[60, 60], [-70, 40], [10, -80]]]), np.append(y, [0, 0, 0])
+    model = ew.EAC(3, recipe=recipe, linkage="single", random_state=3).fit(X)
+    finding = ew.diagnose(model, y).findings[0]
+    assert finding.cause == "outliers"
+    assert min(score(model, X, y, **finding.settings, random_state=s) for s in range(20, 26)) > 0.95
+
+
+def test_settings_changed_since_the_fit_do_not_count():
+    _, y, model, before = case("blobs", {}, **AVERAGE)
+    assert (
+        ew.diagnose(model.set_params(n_clusters=3, k_range=(9, 9)), y).findings == before.findings
+    )
 
 
 def test_a_right_result_has_no_findings():
