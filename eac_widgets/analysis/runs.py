@@ -58,7 +58,7 @@ def repeat_seeds(seed: int, count: int) -> list[int]:
 
 def parameters_named(estimator: Any, name: str) -> list[str]:
     """The estimator's parameters of that name, also those inside a Pipeline."""
-    known = estimator.get_params()
+    known = estimator.get_params() if hasattr(estimator, "get_params") else {}
     return [name] if name in known else [key for key in known if key.endswith(f"__{name}")]
 
 
@@ -67,7 +67,8 @@ def configured(estimator: Any, **settings: Any) -> Any:
     changes = {
         key: value for name, value in settings.items() for key in parameters_named(estimator, name)
     }
-    return clone(estimator).set_params(**changes)
+    copy = clone(estimator, safe=False)
+    return copy.set_params(**changes) if changes else copy
 
 
 def stream(tasks: Iterable[Task], n_jobs: int | None = None) -> Iterator[Run]:
@@ -116,9 +117,6 @@ def _run(task: Task) -> Run:
         name: score(truth, labels) if scored else np.nan  # type: ignore[arg-type]
         for name, score in (("ari", ari), ("nmi", nmi))
     }
-    record = (
-        task.about
-        | scores
-        | {"n_clusters": len(np.unique(labels[labels >= 0])), "seconds": seconds}
-    )
+    found = {"n_clusters": len(np.unique(labels[labels >= 0])), "seconds": seconds}
+    record = scores | found | task.about  # A varied n_clusters keeps its column.
     return Run(record, labels.astype(np.int32) if task.keep_labels else None)

@@ -148,6 +148,6 @@ def sweep_tasks(
 
 
 def _varies(name: str, values: Any) -> bool:
-    if not isinstance(values, list | tuple | range | np.ndarray):
+    if not isinstance(values, list | tuple | range | np.ndarray | pd.Series | pd.Index):
         return False
     return not (name.endswith("k_range") and np.ndim(values) == 1)  # One range is itself a pair.

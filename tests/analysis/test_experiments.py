@@ -1,5 +1,6 @@
 import joblib
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.cluster import DBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score
@@ -106,3 +107,16 @@ def test_a_cell_of_the_k_map_is_a_whole_fit():
     )
     assert k_map.scores[1, 2, 5] == pytest.approx(adjusted_rand_score(Y, model.fit_predict(X)))
     assert np.isnan(k_map.scores[:, 5, 2]).all()
+
+
+class BySign:
+    """A clusterer that has nothing of scikit-learn's but ``fit_predict``."""
+
+    def fit_predict(self, X):
+        return np.where(X[:, 0] > 0, "right", "left")
+
+
+def test_a_varied_k_names_the_rows_of_a_method_that_ignores_it():
+    methods = {"k-means": KMeans(), "sign": BySign()}
+    found = ew.sweep(methods, "bridge", n_clusters=pd.Series([3, 4]), n_repeats=2)
+    assert found.summary["sign"].to_dict() == {3: 1, 4: 1}
