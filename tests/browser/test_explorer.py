@@ -87,6 +87,21 @@ def test_panels_follow_a_moving_slider_and_the_cut(lab):
     assert tab.get("ex.n_clusters") is None
 
 
+def test_the_pictures_stay_in_sight_under_the_open_fold(lab):
+    tab = lab(cell("'three_rings', recipe='classic'")).run()
+    d, notebook = tab.dashboard(), tab.page.locator(".jp-WindowedPanel-outer").bounding_box()
+    before = d.canvas("dendrogram").bounding_box()
+    d.press("More ▾")
+    expect(d.control("Gap")).to_be_visible()
+    box = d.settle().canvas("dendrogram").bounding_box()
+    assert box["y"] + box["height"] <= notebook["y"] + notebook["height"]
+    with d.repaints(*PANELS):
+        d.slide("Gap", 0.2)
+    d.press("More ▾")
+    expect(d.control("Gap")).to_have_count(0)
+    assert d.settle().canvas("dendrogram").bounding_box() == before
+
+
 def test_a_selection_lights_up_in_every_panel(lab):
     tab = lab(cell("'unequal_blobs', recipe='classic', n_clusters=3")).run()
     d, linked = tab.dashboard(), PANELS[:4]
@@ -189,6 +204,7 @@ def test_dark_and_dense_a_panel_of_its_own_and_the_saved_picture(lab):
     pixels = d.pixels("clusters")
     assert np.median(pixels) < 30
     assert (pixels.min(axis=2) > 180).sum() > 500
+    assert painted(pixels, "#d87000") > 500  # Orange, not brown.
     assert d.canvas("clusters").evaluate("canvas => canvas.width / canvas.clientWidth") == 2
 
     single = tab.run(1).dashboard(1)

@@ -1,6 +1,6 @@
 // @ts-check
 // The status line. Its classes also dim the dashboard's pictures while they are out of date.
-// Every dashboard has one, so it also sees to the keys and tooltips of the standard controls.
+// Every dashboard has one, so it also sees to the keys, tooltips and fold of the standard controls.
 
 // Pictures that keep up with a slider are not dimmed, which would flicker.
 const GRACE_MS = 200;
@@ -66,15 +66,23 @@ function render({ model, el }) {
   for (const name of ["summary", "error", "stage", "done"]) model.on(`change:${name}`, show);
   model.on("change:stale", restartGrace);
   restartGrace();
+  const folding = new ResizeObserver(([{ target, contentRect }]) =>
+    target.parentElement?.style.setProperty("--eac-unfolded", `${contentRect.height}px`),
+  );
   requestAnimationFrame(() => {
     show(); // By now it is inside its dashboard.
     const dashboard = /** @type {HTMLElement | null} */ (el.closest(".eac-dashboard"));
+    const fold = dashboard?.querySelector(".eac-more");
+    if (fold) folding.observe(fold);
     dashboard?.addEventListener("keydown", keepKey);
     for (const kind of ["pointerover", "focusin"]) {
       dashboard?.addEventListener(kind, (event) => completeControl(event, model.get("tooltips")));
     }
   });
-  return () => clearTimeout(timer);
+  return () => {
+    clearTimeout(timer);
+    folding.disconnect();
+  };
 }
 
 export default { render };
