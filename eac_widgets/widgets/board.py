@@ -22,6 +22,7 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
 
     Its words are the names of ``canvases``, or of other widgets in ``extras``. ``corners`` puts
     small controls over the top right of a canvas. ``height`` is a share of the standard height.
+    ``alternative`` is a mosaic for a later ``arrange``, whose canvases need a size before that.
     """
 
     def __init__(
@@ -32,6 +33,7 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
         extras: dict[str, Any] | None = None,
         corners: dict[str, Any] | None = None,
         height: float = 1.0,
+        alternative: Sequence[str] = (),
     ) -> None:
         super().__init__()
         self.add_class("eac-board")
@@ -42,10 +44,11 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
         for corner in (corners or {}).values():
             corner.add_class("eac-corner")
         self._height = height
-        self.arrange(mosaic)
-        for name, canvas in self.canvases.items():
-            if name in self._mosaic:
-                canvas.size = (*self._box(name)[2:], 1.0)
+        for rows in filter(None, (alternative, mosaic)):
+            self.arrange(rows)
+            for name, canvas in self.canvases.items():
+                if name in self._mosaic:
+                    canvas.size = (*self._box(name)[2:], 1.0)
 
     def arrange(self, mosaic: Sequence[str]) -> None:
         """Show the parts that ``mosaic`` names, and take the others off the page."""

@@ -72,6 +72,7 @@ class Comparison(DataDashboard):
             [self.attach(canvas) for canvas in canvases],
             extras={"words": self._words},
             height=max(1.1, 0.55 * len(self._grids)),
+            alternative=self._grids if self.vary else _SWEEP_MOSAIC,
         )
         sweeps = {name: _SWEEP_NAMES.get(name, name) for name in _SWEEPS}
         more, folded = controls.fold(
@@ -111,6 +112,7 @@ class Comparison(DataDashboard):
             self.status,
             self.board,
         ]
+        self.observe(lambda _: self._fit_data_controls(), "vary")
         self._start()
 
     @property
@@ -131,6 +133,13 @@ class Comparison(DataDashboard):
     def refresh(self, supersedes: bool = False) -> None:
         self._stop = self._stop and not supersedes
         super().refresh(supersedes)
+
+    def _fit_data_controls(self) -> None:
+        """A sweep sets its own values, so the control of what it varies is switched off."""
+        super()._fit_data_controls()
+        self.noise_control.control.disabled |= self.vary == "noise"
+        self.outliers_control.control.disabled = self.vary == "outliers"
+        self._size_control.control.disabled = self.vary == "n_samples"
 
     def _forget_values(self, vary: str | None) -> str | None:
         self.values = None

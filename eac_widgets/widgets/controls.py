@@ -56,6 +56,12 @@ class Binding:
         finally:
             self._showing = False
 
+    def offer(self, options: Mapping[Any, str]) -> None:
+        """Give a dropdown these values, each with its label."""
+        pairs = tuple((label, value) for value, label in options.items())
+        if pairs != self.control.options:
+            self.show(options=pairs)
+
     def _control_changed(self, change: Any) -> None:
         if not self._showing and not self._is_echo(change.new):
             self._owner.guarded(self._assign)(change.new)
@@ -77,12 +83,13 @@ class Binding:
 class _Dropdown(ipywidgets.Dropdown):  # type: ignore[misc]
     """One whose options may include None, which ipywidgets takes for no choice at all."""
 
-    @traitlets.validate("index")
-    def _validate_index(self, proposal: Any) -> Any:
+    @traitlets.observe("value")
+    def _propagate_value(self, change: Any) -> None:
         values = [value for _, value in self.options]
-        if proposal.value is None and None in values:
-            return values.index(None)
-        return super()._validate_index(proposal)
+        if change.new is None and None in values:
+            self.index = values.index(None)
+        else:
+            super()._propagate_value(change)
 
 
 def dropdown(
@@ -140,7 +147,7 @@ def fold(parts: Iterable[Any], label: str = "More") -> tuple[Any, Any]:
     grid = ipywidgets.GridBox(_widgets(parts)).add_class("eac-fold")
     toggle = ipywidgets.ToggleButton(description=f"{label} ▾", tooltip="Show or hide more settings")
     # Taken out of the page, not hidden: a slider there would force a layout at every change.
-    holder = _Fold(grid)
+    holder = _Fold(grid).add_class("eac-more")
     toggle.observe(lambda change: setattr(holder, "children", [grid] * change.new), "value")
     return toggle, holder
 

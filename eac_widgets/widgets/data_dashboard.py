@@ -1,5 +1,6 @@
 """The settings and controls that choose data, for every dashboard that has them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import traitlets
 
 from eac_widgets.data import datasets
 from eac_widgets.plots.projection import Projection, project
+from eac_widgets.plots.style import shorten
 from eac_widgets.widgets import controls
 from eac_widgets.widgets.dashboard import Settings, highlight, setting
 from eac_widgets.widgets.own_dashboard import (
@@ -19,6 +21,7 @@ from eac_widgets.widgets.own_dashboard import (
 from eac_widgets.widgets.source import Data, built_in
 
 _QUICK_CELLS = 200_000
+_AUTOMATIC_AXIS: dict[str | None, str] = {None: "automatic (PCA)"}
 SHAPE_OPTIONS = {
     name: option for shape in datasets.SYNTHETIC.values() for name, option in shape.options.items()
 }
@@ -77,7 +80,8 @@ class DataDashboard(OwnDataDashboard):
 
     def _project(self, data: Data, settings: Settings) -> Projection:
         """On the worker's thread: where to draw each row."""
-        x, y = (_position(column, data) for column in (settings.x_column, settings.y_column))
+        chosen = settings.x_column, settings.y_column
+        x, y = (_position(column, data.feature_names) for column in chosen)
         columns = None
         if x is not None or y is not None:
             last = len(data.feature_names) - 1
@@ -86,16 +90,17 @@ class DataDashboard(OwnDataDashboard):
                 min(int(x == 0) if y is None else y, last),
             )
         return self._memo(
-            "view", (data, columns), lambda: project(data.X, data.feature_names, columns)
+            "view", (data, columns), lambda: project(data.X, _axis_names(data), columns)
         )
 
     def _show_data(self, data: Data) -> None:
         """On the kernel's thread: fit the controls to the data that is now shown."""
         if data.feature_names != self._listed_features:
             self._listed_features = data.feature_names
-            names = [(name, i) for i, name in enumerate(data.feature_names[:1000])]
+            # By name, for a position would pick some unrelated feature of the next data set.
+            names = {name: name for name in data.feature_names[:1000]}
             for axis in self._axis_controls:
-                axis.show(options=[("automatic (PCA)", None), *names])
+                axis.offer(_AUTOMATIC_AXIS | names)
                 controls.set_visible(axis.control, len(names) > 2)
 
     def _is_quick(self) -> bool:
@@ -154,9 +159,9 @@ class DataDashboard(OwnDataDashboard):
                 self,
                 f"{axis}_column",
                 f"Show as {axis}",
-                {None: "automatic (PCA)"},
+                _AUTOMATIC_AXIS,
                 f"The feature on the {axis} axis. The clustering uses all of them.",
-                to_control=self._feature_position,
+                to_control=self._feature_name,
             )
             for axis in "xy"
         ]
@@ -176,14 +181,13 @@ class DataDashboard(OwnDataDashboard):
         available = len(datasets.load_measured(self.dataset).target)
         return min(n_samples or available, available)
 
-    def _feature_position(self, column: Any) -> Any:
-        return self._listed_features.index(column) if column in self._listed_features else column
+    def _feature_name(self, column: int | str | None) -> str | None:
+        position = _position(column, self._listed_features)
+        return None if position is None else self._listed_features[position]
 
     def _fit_data_controls(self) -> None:
         own = self.dataset in (OWN_DATA, DRAWING)
-        names = tuple((label, name) for name, label in self._dataset_names().items())
-        if names != self.dataset_control.control.options:
-            self.dataset_control.show(options=names)
+        self.dataset_control.offer(self._dataset_names())
         self._size_control.show(max=self._points_shown(5000))
         self.noise_control.control.disabled = own
         for binding in (self._size_control, self.outliers_control, self._seed_control):
@@ -198,8 +202,15 @@ def dataset_arguments(settings: Any) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in names} | {"random_state": settings.data_seed}
 
 
-def _position(column: int | str | None, data: Data) -> int | None:
+def _axis_names(data: Data) -> Sequence[str]:
+    """A scaled feature is not drawn in its own unit, so its axis says so."""
+    if data.choices is None or data.choices.scaling == "none":
+        return data.feature_names
+    return [f"{shorten(name, 21)}, scaled" for name in data.feature_names]
+
+
+def _position(column: int | str | None, names: tuple[str, ...]) -> int | None:
     """A column that this data lacks counts as not chosen: it was meant for another data set."""
     if isinstance(column, str):
-        return data.feature_names.index(column) if column in data.feature_names else None
-    return column if column is not None and 0 <= column < len(data.feature_names) else None
+        return names.index(column) if column in names else None
+    return column if column is not None and 0 <= column < len(names) else None

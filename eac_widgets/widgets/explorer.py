@@ -105,7 +105,10 @@ class Explorer(Exports):
         more, folded = controls.fold([*self.data_controls, *method.folded])
         tabs = {name: (view.label, view.tooltip) for name, view in VIEWS.items()}
         colours = {name: name for name in type(self).colour_by.values or ()}
-        self._stage = ipywidgets.VBox([self._open(self.view).board])
+        self._colours = controls.dropdown(
+            self, "colour_by", "Colour by", colours, "What the points' colours mean"
+        ).control
+        self._stage = ipywidgets.VBox()
         self.children = [
             controls.row(
                 self.dataset_control,
@@ -118,13 +121,9 @@ class Explorer(Exports):
             folded,
             self.status,
             self._stage,
-            controls.row(
-                method.player,
-                controls.dropdown(
-                    self, "colour_by", "Colour by", colours, "What the points' colours mean"
-                ),
-            ),
+            controls.row(method.player, self._colours),
         ]
+        self._show_view()
         self._start()
 
     @property
@@ -165,6 +164,11 @@ class Explorer(Exports):
             self._views[name] = VIEWS[name](self)
         return self._views[name]
 
+    def _show_view(self) -> None:
+        self._stage.children = [self._open(self.view).board]
+        # Only the panels heed it. It keeps its place, so that the player does not jump.
+        self._colours.layout.visibility = None if self.view == "panels" else "hidden"
+
     @traitlets.validate("selection")
     def _check_selection(self, proposal: Any) -> Any:
         rows = np.asarray([] if proposal.value is None else proposal.value)
@@ -187,7 +191,7 @@ class Explorer(Exports):
             if name == "scenario" and chosen:
                 self.set(**self._scenario_settings(change.new))
             elif name == "view" and hasattr(self, "_stage"):
-                self._stage.children = [self._open(change.new).board]
+                self._show_view()
             elif name == "n_clusters" and chosen:
                 self.distance_threshold = None
             elif name == "distance_threshold" and chosen:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 TILES = (2, 3)
 _PER_PAGE = TILES[0] * TILES[1]
-_STEPS = {"ArrowLeft": -1, "ArrowUp": -1, "ArrowRight": 1, "ArrowDown": 1}
+ARROW_STEPS = {"ArrowLeft": -1, "ArrowUp": -1, "ArrowRight": 1, "ArrowDown": 1}
 _CLICK_REACH = 0.04
 """How near a click must be to a point, as a share of the data's extent."""
 
@@ -57,8 +57,8 @@ class Gestures:
     def partitions(self, pointer: Pointer) -> None:
         ex, total = self._explorer, self._scene.result.partitions.shape[1]
         first = first_partition(self._scene.settings, total)
-        if pointer.key in _STEPS:
-            self.turn_page(_STEPS[pointer.key])
+        if pointer.key in ARROW_STEPS:
+            self.turn_page(ARROW_STEPS[pointer.key])
         elif ex.enlarged is not None:
             ex.set(enlarged=None, page=first // _PER_PAGE)
         elif pointer.key == "Enter":
@@ -78,7 +78,7 @@ class Gestures:
                 and 0 <= pointer.path.min() <= pointer.path.max() < len(order)
             )
             self._explorer._pair = (int(pointer.y), int(pointer.x)) if inside else ()
-        elif pointer.key not in _STEPS:
+        elif pointer.key not in ARROW_STEPS:
             self._clear()
 
     def clusters(self, pointer: Pointer) -> None:
@@ -95,9 +95,11 @@ class Gestures:
                 self._clear()
             else:
                 ex.set(focus=nearest, selection=[])
-        elif pointer.key in _STEPS:
+        elif pointer.key in ARROW_STEPS:
             now = [] if ex.focus is None else data.own_rows([ex.focus]).tolist()
-            ex.focus = data.table_rows((now[0] + _STEPS[pointer.key]) % len(view) if now else 0)
+            ex.focus = data.table_rows(
+                (now[0] + ARROW_STEPS[pointer.key]) % len(view) if now else 0
+            )
         else:
             self._clear()
 
@@ -126,9 +128,9 @@ class Gestures:
             self._step_k(pointer.key)
 
     def _step_k(self, key: str) -> None:
-        if key in _STEPS:
+        if key in ARROW_STEPS:
             self._choose_k(
-                (self._explorer.n_clusters or self._scene.result.n_clusters) + _STEPS[key]
+                (self._explorer.n_clusters or self._scene.result.n_clusters) + ARROW_STEPS[key]
             )
         else:
             self._clear()

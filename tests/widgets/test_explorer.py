@@ -217,3 +217,26 @@ def test_a_drag_of_the_cut_gives_one_k_for_one_height():
     assert [drag_to(y) for y in heights[::-1]] == down[::-1]
     drag_to(9.5)
     assert drag_to(heights[-1]) == down[-1]
+
+
+def test_colour_by_shows_only_where_it_acts():
+    ex = ew.Explorer(n_samples=60, n_partitions=5, view="classes")
+    assert control(ex, "Colour by").layout.visibility == "hidden"
+    assert control(ex.set(view="panels").wait(), "Colour by").layout.visibility is None
+
+
+def test_a_list_that_returns_to_none_shows_its_first_entry():
+    ex = ew.Explorer(scenario="average link fails").wait()
+    ex.set(linkage=None).wait()
+    assert control(ex, "Linkage").label == "recipe's choice"
+    assert control(ex, "Scenario").label == "choose…"
+
+
+def test_an_axis_chosen_for_one_data_set_leaves_the_next_alone():
+    ex = ew.Explorer("iris", n_partitions=5).wait()
+    axis = control(ex, "Show as x")
+    axis.label = "petal length (cm)"
+    assert ex.wait().shown.points.xlabel == "petal length (cm)"
+    assert ex.set(dataset="wine").wait().shown.points.xlabel.startswith("component 1")
+    assert axis.label == "automatic (PCA)"
+    assert ex.set(x_column=0).wait().shown.points.xlabel == axis.label == "alcohol"

@@ -89,10 +89,10 @@ def test_the_code_uses_the_notebooks_name_for_the_data(explorer, monkeypatch):
 
 def test_an_array_is_clustered_as_by_the_estimator_even_if_edited_later(explorer):
     data = X * [1, 1000, 1, 1]
-    expected = ew.EAC(4, n_partitions=20, random_state=0).fit(data).labels_
+    expected = ew.EAC(n_partitions=20, random_state=1).fit(data).labels_
     ex = explorer(data)
     data[:] = 0
-    np.testing.assert_array_equal(ex.set(n_clusters=4).result.labels, expected)
+    np.testing.assert_array_equal(ex.set(random_state=1).result.labels, expected)
 
 
 @pytest.mark.parametrize("data", [X, FRAME[NAMES]])
@@ -225,3 +225,9 @@ def test_uploads_arrive_whole_or_are_refused(explorer):
     path = ex.wait().opened_table.own.content
     assert path.read_bytes() == content
     assert path.resolve().parent.parent.name.startswith("eac-uploads-")
+
+
+def test_an_axis_says_when_its_feature_is_scaled(explorer):
+    ex = explorer(pd.DataFrame({"age": X[:, 0], "income": 1e4 * X[:, 2]})).wait()
+    assert ex.shown.points.ylabel == "income, scaled"
+    assert ex.set(scaling="none").wait().shown.points.ylabel == "income"

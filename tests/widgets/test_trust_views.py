@@ -60,3 +60,11 @@ def test_awkward_cases_are_explained(arguments, on_k, on_trust):
     with closing(ew.Explorer(**arguments, view="choose_k")) as ex:
         assert on_k in words(board_of(ex))
         assert on_trust in words(board_of(ex.set(view="trust")))
+
+
+def test_with_no_doubtful_row_there_is_no_button_to_select_them():
+    with closing(ew.Explorer(X, view="trust", n_clusters=1, **QUICK)) as ex:
+        button = board_of(ex).children[-1].children[0]
+        assert button.layout.display == "none"
+        ex.set(n_clusters=3).wait()
+        assert button.layout.display is None

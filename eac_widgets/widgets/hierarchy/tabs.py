@@ -23,13 +23,12 @@ from eac_widgets.widgets import controls
 from eac_widgets.widgets.board import Board
 from eac_widgets.widgets.canvas import Canvas, Pointer
 from eac_widgets.widgets.dashboard import together
+from eac_widgets.widgets.gestures import ARROW_STEPS
 from eac_widgets.widgets.hierarchy.scene import HierarchyScene
 from eac_widgets.widgets.worker import Update
 
 if TYPE_CHECKING:
     from eac_widgets.widgets.hierarchy.explorer import HierarchyExplorer
-
-_ARROWS = {"ArrowLeft": -1, "ArrowUp": -1, "ArrowRight": 1, "ArrowDown": 1}
 
 
 class Tab:
@@ -101,10 +100,10 @@ class StepsTab(Tab):
         return board, together(*updates)
 
     def _press(self, pointer: Pointer) -> None:
-        if pointer.key in _ARROWS:
+        if pointer.key in ARROW_STEPS:
             last = len(self._shown.result.steps)
             now = min(self.explorer.step or self._shown.number, last)
-            self.explorer.step = int(np.clip(now + _ARROWS[pointer.key], 1, last))
+            self.explorer.step = int(np.clip(now + ARROW_STEPS[pointer.key], 1, last))
 
     def _go_to_link(self, pointer: Pointer) -> None:
         if pointer.kind != "click":
@@ -146,8 +145,8 @@ class ClustersTab(Tab):
         result = self._shown.result
         if pointer.kind != "key":
             k = result.steps.tree.clusters_at(pointer.y)
-        elif pointer.key in _ARROWS:
-            k = (self.explorer.n_clusters or result.n_clusters) + _ARROWS[pointer.key]
+        elif pointer.key in ARROW_STEPS:
+            k = (self.explorer.n_clusters or result.n_clusters) + ARROW_STEPS[pointer.key]
         else:
             return
         self.explorer.set(n_clusters=int(np.clip(k, 1, len(result.cut.labels))), step=None)

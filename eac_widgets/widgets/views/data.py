@@ -133,7 +133,7 @@ class DataView(View):
         for name, binding in self._reading.items():
             suits = len(sheets) > 1 if name == "sheet" else not sheets or name == "header_line"
             controls.set_visible(binding.control, is_file and suits)
-        _offer(self._reading["sheet"], _AUTOMATIC | {name: name for name in sheets})
+        self._reading["sheet"].offer(_AUTOMATIC | {name: name for name in sheets})
         if table and choosable:
             self._show_choices(table, data)
         if table:
@@ -156,17 +156,11 @@ class DataView(View):
             guessed["label_column"] = "as given"
         for name, binding in self._roles.items():
             first = {None: f"guess: {guessed[name] or 'none'}", NO_COLUMN: "none"}
-            _offer(binding, first | {column: column for column in names})
+            binding.offer(first | {column: column for column in names})
         used = data.choices.scaling if data and data.choices and not choices.scaling else None
-        _offer(
-            self._scaling, {None: f"guess: {SCALING_WORDS[used or guess.scaling]}"} | SCALING_WORDS
+        self._scaling.offer(
+            {None: f"guess: {SCALING_WORDS[used or guess.scaling]}"} | SCALING_WORDS
         )
-
-
-def _offer(binding: controls.Binding, options: dict[Any, str]) -> None:
-    pairs = tuple((label, value) for value, label in options.items())
-    if pairs != binding.control.options:
-        binding.show(options=pairs)
 
 
 def _describe(table: Table, data: Data | None) -> str:

@@ -33,7 +33,9 @@ class TrustView(View):
         ex, hint = self.explorer, "Lasso points to select them. Esc clears."
         scatter = Canvas("confidence", ScatterPanel, hint=hint, drag="lasso")
         self._rows, self._words = controls.text_area(), controls.text_area()
-        select = controls.button(ex, "Select", "Light up these rows in every panel", self._select)
+        self._button = controls.button(
+            ex, "Select", "Light up these rows in every panel", self._select
+        )
         self.board = Board(
             ["confidence by_cluster rows", "settling settling words"],
             [
@@ -42,7 +44,7 @@ class TrustView(View):
                 ex.attach(Canvas("settling", growth.settling)),
             ],
             extras={"rows": self._rows, "words": self._words},
-            corners={"rows": ipywidgets.HBox([select])},
+            corners={"rows": ipywidgets.HBox([self._button])},
         )
         self._settled_for: Result | None = None
 
@@ -53,7 +55,9 @@ class TrustView(View):
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
         result, canvases = scene.result, self.board.canvases
         show_words = partial(setattr, self._words, "value")
+        doubts = self.memo("doubts", result, lambda: len(_doubtful(result)) > 0)
         updates: list[Update] = [
+            partial(controls.set_visible, self._button, doubts),
             canvases["confidence"].paint(
                 scene.points,
                 result.labels,

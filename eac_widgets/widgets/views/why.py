@@ -55,6 +55,7 @@ class WhyView(View):
             extras={
                 "words": ipywidgets.VBox([self._summary, *self._rows]).add_class("eac-findings")
             },
+            alternative=_WITHOUT,
         )
         self._show_words(None)
 
