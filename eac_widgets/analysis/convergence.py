@@ -66,7 +66,7 @@ def settling(
     )
     settled = np.minimum.accumulate(scores.min(axis=0)[::-1])[::-1] >= SETTLED_ARI
     enough = sizes[settled.argmax()] if settled.any() else None
-    others = "other seeds" if reruns.has_data else "resamples of the partitions"
+    others = reruns.other_draws
     if enough is None:
         verdict = (
             f"Not settled at {total:,} partitions: {others} agree with this result only to "

@@ -107,10 +107,8 @@ def _gather(reruns: Reruns, truth: Ints, names: tuple[str, ...], progress: Progr
     # Small clusters are to blame only if classes had to share a cluster for them.
     blamed = score < RIGHT and result.n_clusters - len(wasted) in range(1, n_classes)
     strays = np.flatnonzero(np.isin(labels, wasted)) if blamed else none
-    bridging, votes = (
-        faults.bridging(result.partitions, truth),
-        faults.votes_by_class(result.evidence, truth),
-    )
+    bridging = faults.bridging(result.partitions, truth)
+    votes = faults.votes_by_class(result.evidence, truth)
     return Evidence(truth, names, score, bridging, *votes, scores, wrong, chain, strays)
 
 
@@ -148,17 +146,22 @@ def _explain(result: Result, evidence: Evidence, workshop: Workshop) -> Iterator
         if trial is None:
             yield Finding(cause, f"{text} Nothing that was tried helps, of {tried} other settings.")
         else:
-            yield Finding(cause, f"{text} {_outcome(trial)}", trial.settings, trial.score)
+            yield Finding(
+                cause,
+                f"{text} {_outcome(trial, workshop.other_draws)}",
+                trial.settings,
+                trial.score,
+            )
 
 
-def _outcome(trial: Trial) -> str:
+def _outcome(trial: Trial, draws: str) -> str:
     changes = [f"{name}={value!r}" for name, value in trial.settings.items() if value is not None]
     unset = [name for name, value in trial.settings.items() if value is None and name not in CUT]
     if unset and "recipe" not in trial.settings:
         changes.append(f"{' and '.join(unset)} left to the recipe")
     return (
         f"With {', '.join(changes) or 'the cut left to the rule'} the ARI is {trial.score:.2f}, "
-        f"and no less than {trial.worst:.2f} on {OTHER_SEEDS} other seeds."
+        f"and no less than {trial.worst:.2f} on {OTHER_SEEDS} {draws}."
     )
 
 
@@ -233,12 +236,8 @@ def _mixing(result: Result, evidence: Evidence) -> str:
 
 def _without_classes(reruns: Reruns, progress: Progress) -> Diagnosis:
     doubts = find_doubts(reruns, progress)
-    n, disputed, moving = (
-        len(doubts.leaves),
-        int(doubts.disputed.sum()),
-        int((doubts.moves > 0).sum()),
-    )
-    draws = "other seeds" if reruns.has_data else "resamples of the partitions"
+    n, draws = len(doubts.leaves), reruns.other_draws
+    disputed, moving = np.count_nonzero(doubts.disputed), np.count_nonzero(doubts.moves)
     findings, agreed = [], []
     if disputed:
         text = (

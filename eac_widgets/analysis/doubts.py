@@ -6,6 +6,7 @@ import numpy as np
 
 from eac_widgets.analysis.confusion import confusion
 from eac_widgets.analysis.reruns import Reruns
+from eac_widgets.analysis.sampling import step_of
 from eac_widgets.core.arrays import Bools, Floats, Ints
 from eac_widgets.core.threads import Progress
 
@@ -30,13 +31,8 @@ def find_doubts(reruns: Reruns, progress: Progress) -> Doubts:
         for linkage in ("single", "average")
     )
     here, moves = reruns.run(0, progress).cut.labels, np.zeros(len(single))
-    draw = 0
-
-    def report(*_: object) -> None:
-        progress("Trying other seeds", draw / (N_SEEDS + 1))
-
     for draw in range(1, N_SEEDS + 1):
-        there = reruns.run(draw, report)
+        there = reruns.run(draw, step_of(progress, "Trying other seeds", draw, N_SEEDS + 1))
         moves += _differ(there.cut.labels, here) / N_SEEDS
     return Doubts(reruns.leaves, k, single, average, _differ(single, average), moves)
 

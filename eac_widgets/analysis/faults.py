@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.result import Result
 from eac_widgets.core.scores import ari
 from eac_widgets.core.threads import Progress
-from eac_widgets.core.tree import Tree
+from eac_widgets.core.tree import ROUNDING, Tree
 
 _MOST_PAIRED = 1500
 _STRAY_SHARE = 0.02
@@ -98,10 +99,9 @@ def first_wrong_merge(result: Result, truth: Ints) -> WrongMerge | None:
         left, right = tree.children.T
         for merge in np.flatnonzero((main[left] != main[right]) & sizeable[left] & sizeable[right]):
             rivals = sizeable & (np.arange(2 * n - 1) < n + merge) & (merged_at > merge)
-            pairs = [(a, b) for a, b in (tree.children[merge], tree.children[merge, ::-1])]
             options = [
                 (_best_link(result, a, np.flatnonzero(rivals & (main == main[a]))), a, b)
-                for a, b in pairs
+                for a, b in permutations(tree.children[merge])
                 if (rivals & (main == main[a])).any()
             ]
             if options:
@@ -148,14 +148,11 @@ def chain(evidence: Coassociation, link: Link, truth: Ints, classes: tuple[int, 
         _heart(evidence, group[truth[group] == code])
         for group, code in zip((link.a, link.b), classes, strict=True)
     )
-    unseen, came_from, queue = (
-        np.setdiff1d([*link.a, *link.b], start),
-        {start: start},
-        deque([start]),
-    )
+    unseen = np.setdiff1d([*link.a, *link.b], start)
+    came_from, queue = {start: start}, deque([start])
     while queue and goal not in came_from:
         leaf = queue.popleft()
-        strong = evidence.block(np.array([leaf]), unseen)[0] >= link.strongest - 1e-12
+        strong = evidence.block(np.array([leaf]), unseen)[0] >= link.strongest - ROUNDING
         came_from |= dict.fromkeys(unseen[strong].tolist(), leaf)
         queue.extend(unseen[strong].tolist())
         unseen = unseen[~strong]

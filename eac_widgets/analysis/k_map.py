@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from eac_widgets.analysis.sampling import step_of
 from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.options import Options
 from eac_widgets.core.scores import ari
@@ -31,12 +32,9 @@ class KMap:
         for done, (i, j) in enumerate(cells):
             if not np.isnan(self.scores[:, i, j]).any():
                 continue
-
-            def report(*_: object, share: float = done / len(cells)) -> None:
-                progress("Filling in the map", share)
-
+            k_range = int(self.ks[i]), int(self.ks[j])
+            report = step_of(progress, "Filling in the map", done, len(cells))
             for layer, linkage in zip(self.scores, MAP_LINKAGES, strict=True):
-                k_range = int(self.ks[i]), int(self.ks[j])
                 options = replace(self.options, k_range=k_range, linkage=linkage)
                 layer[i, j] = ari(self._truth, self._stages.run(options, report).labels)
             yield

@@ -45,7 +45,7 @@ class Workshop:
     def __init__(self, reruns: Reruns, truth: Ints, best_k: int, progress: Progress) -> None:
         self._reruns, self._truth = reruns, truth[reruns.leaves]
         self._n_classes = len(np.unique(self._truth[self._truth >= 0]))
-        self._best_k = best_k
+        self._best_k, self.other_draws = best_k, reruns.other_draws
         self._confirmed: dict[str, Trial] = {}
         self.baseline = ari(truth, reruns.result.cut.labels)
         self.trials: list[Trial] = []

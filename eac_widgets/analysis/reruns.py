@@ -45,6 +45,7 @@ class Reruns:
             n, max(_MOST_LEAVES, plan.n_clusters or 0, plan.ensemble.k_range[1])
         )
         self.has_data = result.leaves.points is not None
+        self.other_draws = "other seeds" if self.has_data else "resamples of the partitions"
         self._latest: tuple[int, Stages | GivenStages] | None = None
         self.note = ""
         if len(self.leaves) < (total := len(result.leaf_of_row)):

@@ -185,9 +185,8 @@ def _move_centres(points: Floats, run: _Run) -> bool:
     centres, moved, sums, sizes, _, costs, _, _, shifts, travelled, _ = run
     (n, d), any_moved = points.shape, False
     for c in range(len(centres)):
-        if (
-            sizes[c] == 0
-        ):  # As in scikit-learn, an empty cluster restarts at the worst-served point.
+        # As in scikit-learn, an empty cluster restarts at the worst-served point.
+        if sizes[c] == 0:
             worst = 0
             for point in range(n):
                 if costs[point] > costs[worst]:

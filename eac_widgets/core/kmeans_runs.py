@@ -63,10 +63,8 @@ class TabledRuns:
         rows = np.arange(labels.shape[1]) if view.rows is None else view.rows
         table, among = self._whole, rows
         if table is None or view.features is not None:
-            table, among = (
-                distance_table(view.of(self._points), 1, self._check),
-                np.arange(len(rows)),
-            )
+            table = distance_table(view.of(self._points), 1, self._check)
+            among = np.arange(len(rows))
         for k, seed, out in zip(ks.tolist(), seeds.tolist(), labels, strict=True):
             self._check()
             out[rows] = run_table_kmeans(table, among, k, seed, *self._settings, self.stop)

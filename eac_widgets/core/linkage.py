@@ -157,13 +157,8 @@ def _neighbour_chain(
         row_b[a] = row_b[b] = np.nan
         pairs[merge, 0], pairs[merge, 1], heights[merge] = a, b, height
         log[merge, 0], log[merge, 1], log[merge, 2] = size_a, size_b, share
-        rows[a], sizes[a], sizes[b], tops[b], merges_seen[b] = (
-            unmade,
-            0,
-            size_a + size_b,
-            height,
-            merge + 1,
-        )
+        rows[a], sizes[a] = unmade, 0
+        sizes[b], tops[b], merges_seen[b] = size_a + size_b, height, merge + 1
         chained[a] = chained[b] = False
 
 

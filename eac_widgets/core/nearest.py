@@ -70,9 +70,8 @@ def nearest_points(
     nearest, distances = np.empty(n, np.int32), np.empty(n, np.float32)
 
     def run(part: slice) -> None:
-        with np.errstate(
-            over="ignore", invalid="ignore"
-        ):  # A row too far to measure is infinitely far.
+        # A row too far to measure is infinitely far.
+        with np.errstate(over="ignore", invalid="ignore"):
             nearest[part], squares = finder.find(frame.place(X[part]))
             distances[part] = np.where(np.isnan(squares), np.inf, np.sqrt(squares))
 
