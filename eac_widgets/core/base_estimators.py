@@ -28,14 +28,26 @@ class Bases:
     def member(self, index: int, k: int, seed: int) -> Any:
         """The clusterer of partition ``index``, with the k and the seed if it takes them."""
         estimator = clone(self.estimators[index % len(self.estimators)])
-        seeds = [name for name in estimator.get_params() if name.split("__")[-1] == "random_state"]
-        estimator.set_params(**dict.fromkeys(seeds, seed % 2**32))
-        last = _last_step(estimator)
-        parameters = last.get_params(deep=False)
-        name = "n_clusters" if "n_clusters" in parameters else "n_components"
-        if isinstance(parameters.get(name), int | np.integer):  # None means that it finds its own.
-            last.set_params(**{name: k})
+        estimator.set_params(**dict.fromkeys(_seed_names(estimator), seed % 2**32))
+        if name := _k_name(estimator):
+            _last_step(estimator).set_params(**{name: k})
         return estimator
+
+    @property
+    def only_k_varies(self) -> bool:
+        """Whether each clusterer takes a k and no seed, as ``AgglomerativeClustering`` does."""
+        return all(_k_name(one) and not _seed_names(one) for one in self.estimators)
+
+
+def _seed_names(estimator: Any) -> list[str]:
+    return [name for name in estimator.get_params() if name.split("__")[-1] == "random_state"]
+
+
+def _k_name(estimator: Any) -> str | None:
+    """The last step's parameter for k, unless it is None there and so finds its own."""
+    parameters = _last_step(estimator).get_params(deep=False)
+    name = "n_clusters" if "n_clusters" in parameters else "n_components"
+    return name if isinstance(parameters.get(name), int | np.integer) else None
 
 
 def bases_of(base_estimator: Any, settings: dict[str, Any]) -> Bases:

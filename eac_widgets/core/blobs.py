@@ -20,8 +20,10 @@ from eac_widgets.core.linkage import link
 from eac_widgets.core.metrics import points_source
 from eac_widgets.core.tree import Tree
 
-LEAST_SEPARATION = 2.6
+LEAST_SEPARATION = 2.5
 """Between two means, over the sum of the two spreads. Halves of an even spread have 1.7."""
+_DOUBT = 2
+"""Over the rows of the smaller group, this is added: a few rows can huddle by chance."""
 _MOST_FEATURES, _MOST_ROWS, _MOST_TESTED = 10, 2000, 250
 _SPLIT_COUNTS = (1, 2, 3, 4, 6, 9, 16)
 _MOST_STRAYS = 0.07
@@ -122,7 +124,8 @@ def _merge_until_apart(X: Floats, groups: Ints) -> _Gaussians | None:
     rounds = 2
     while groups.max() > 0:
         fit = _fit(X, groups)
-        close = _separations(fit) < LEAST_SEPARATION
+        doubt = _DOUBT / np.minimum.outer(fit.sizes, fit.sizes)
+        close = _separations(fit) < LEAST_SEPARATION + doubt
         if close.sum() > len(close):
             firsts = np.linalg.matrix_power(close, _SPLIT_COUNTS[-1]).argmax(axis=1)
             groups = np.append(np.unique(firsts, return_inverse=True)[1], -1)[groups]

@@ -6,7 +6,6 @@ from scipy import sparse
 from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.links import volumes_of
 from eac_widgets.core.nearest import nearest_points
-from eac_widgets.core.neighbours import placed
 
 STRAY = -1
 """The label of a row that is in no cluster yet."""
@@ -63,27 +62,38 @@ def flatten(labels: Ints, links: Matrix, points: Matrix | None) -> Ints:
     one, or to be decided by the feature with the largest unit. A plane is blind to both. A row
     can move only to a cluster that holds a share of its links.
     """
-    if points is None or sparse.issparse(points):
+    if points is None or not takes_planes(points):
         return labels
-    varying = np.ptp(points, axis=0) > 0
-    n, d = len(points), int(varying.sum())
-    if d not in FLAT_FEATURES or n < 5 * d:
-        return labels
-    X, least_pull = placed(points[:, varying]), _LEAST_SHARE * volumes_of(links)[:, None]
     for _ in range(_FLAT_ROUNDS):
-        members = _members(labels)
-        means = members.T @ X / members.sum(axis=0)[:, None]
-        residuals = X - means[labels]
-        covariance = residuals.T @ residuals / n
-        spread = covariance.diagonal() + 1e-6 * X.var(axis=0)
-        covariance = (1 - _SHRINKAGE) * covariance + _SHRINKAGE * np.diag(spread)
-        normals = np.linalg.solve(covariance, means.T)
-        fits = X @ normals - (means.T * normals).sum(axis=0) / 2
-        moved = np.where(links @ members > least_pull, fits, -np.inf).argmax(axis=1)
+        moved = by_planes(points, labels, points, links @ _members(labels))
         if not _is_progress(labels, moved):
             break
         labels = moved
     return labels
+
+
+def takes_planes(points: Matrix) -> bool:
+    if sparse.issparse(points):
+        return False
+    d = int(np.count_nonzero(np.ptp(points, axis=0)))
+    return d in FLAT_FEATURES and len(points) >= 5 * d
+
+
+def by_planes(points: Floats, labels: Ints, rows: Floats, pull: Floats) -> Ints:
+    """Place ``rows``, whose links to each cluster are ``pull``, by the points' discriminants."""
+    low, spans = points.min(axis=0), np.ptp(points, axis=0).astype(float)
+    X, rows = ((part - low)[:, spans > 0] / spans[spans > 0] for part in (points, rows))
+    members = _members(labels)
+    means = members.T @ X / members.sum(axis=0)[:, None]
+    residuals = X - means[labels]
+    covariance = residuals.T @ residuals / len(X)
+    spread = covariance.diagonal() + 1e-6 * X.var(axis=0)
+    covariance = (1 - _SHRINKAGE) * covariance + _SHRINKAGE * np.diag(spread)
+    normals = np.linalg.solve(covariance, means.T)
+    fits = rows @ normals - (means.T * normals).sum(axis=0) / 2
+    within_reach = pull >= np.minimum(_LEAST_SHARE * pull.sum(axis=1), pull.max(axis=1))[:, None]
+    chosen: Ints = np.where(within_reach, fits, -np.inf).argmax(axis=1)
+    return chosen
 
 
 def _members(labels: Ints) -> Floats:

@@ -12,17 +12,12 @@ from eac_widgets.core.checks import MAX_PARTITIONS, check_integer, check_size
 from eac_widgets.core.distances import LEFT_OUT, NOISE
 from eac_widgets.core.ensemble import Ensemble
 from eac_widgets.core.leaves import Leaves, choose_leaves
-from eac_widgets.core.lifetime import lifetimes, longest_lived
 from eac_widgets.core.options import ONLY_RULE, Options, check_n_jobs, make_plan
 from eac_widgets.core.placing import strongest_leaves
 from eac_widgets.core.result import Result
 from eac_widgets.core.stages import Memo, accumulate
 from eac_widgets.core.threads import Progress, no_progress
 from eac_widgets.core.weighting import list_votes
-
-_SHORT_LIFE = 0.2
-_FINE_SHARE = 0.1
-"""Partitions are fine if they join less than this share of the pairs."""
 
 
 def consensus(
@@ -98,16 +93,9 @@ class GivenStages:
         plan = make_plan(settled, len(leaves.rows), exact=leaves.exact)
         whole = Ensemble(plan.ensemble, labels, weights=self._weights)
         ensemble = memo("ensemble", count, lambda: whole.first(count))
-
-        def result_by(k_rule: str) -> Result:
-            ruled = replace(plan, k_rule=k_rule)
-            return accumulate(ruled, leaves, ensemble, memo, n_jobs, progress)
-
-        if classic or options.k_rule or plan.linkage in ONLY_RULE:
-            return result_by(plan.k_rule)
-        of_tree = count, plan.linkage, plan.weighting
-        log = memo("log scale", of_tree, lambda: _needs_log_scale(result_by("lifetime")))
-        return result_by("log-lifetime" if log else "lifetime")
+        if not (classic or options.k_rule or plan.linkage in ONLY_RULE):
+            plan = replace(plan, k_rule="lifetime", may_take_logs=True)
+        return accumulate(plan, leaves, ensemble, memo, n_jobs, progress)
 
     def _leaves(self, n_jobs: int | None, progress: Progress) -> tuple[Leaves, Ints]:
         def assign(rows: Ints) -> tuple[Ints, Floats]:
@@ -120,22 +108,6 @@ class GivenStages:
         labels = _renumbered(self._codes[:, rows], np.arange(len(rows)))
         labels.flags.writeable = False
         return Leaves(rows, of_row), labels
-
-
-def _needs_log_scale(by_lifetime: Result) -> bool:
-    """Fine partitions and local weights leave few votes, and the merges then crowd near height 1.
-
-    The log scale spreads those, but on many votes it answers one cluster. So it takes over only
-    from an answer that is short-lived, or has more clusters than any partition.
-    """
-    k = longest_lived(by_lifetime.lifetimes)
-    short_lived = bool(by_lifetime.lifetimes[k - 1] < _SHORT_LIFE)
-    log_finds_clusters = longest_lived(lifetimes(by_lifetime.tree, "log-lifetime")) > 1
-    if k > by_lifetime.plan.ensemble.k_range[1]:
-        return short_lived or log_finds_clusters
-    sizes = (np.bincount(labels[labels >= 0]) for labels in by_lifetime.ensemble.labels)
-    joined = np.mean([size @ size / max(size.sum(), 1) ** 2 for size in sizes])
-    return short_lived and log_finds_clusters and bool(joined < _FINE_SHARE)
 
 
 def _renumbered(codes: Ints, rows: Ints) -> Ints:

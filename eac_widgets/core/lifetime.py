@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from eac_widgets.core.arrays import Floats
+from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.tree import ROUNDING, Tree
 
 K_RULES = ("lifetime", "gap", "log-lifetime")
 LOG_FLOOR = 1e-4
 """The ε in −log(C + ε), which keeps a co-association of 0 at a finite height."""
+_SHORT_LIFE = 0.2
+_FINE_SHARE = 0.1
+"""Partitions are fine if they join less than this share of the pairs."""
 
 
 def lifetimes(tree: Tree, k_rule: str) -> Floats:
@@ -32,3 +35,20 @@ def longest_lived(lifetimes: Floats) -> int:
     candidates = lifetimes[:-1]
     longest = candidates.max(initial=0.0)
     return 1 + int(np.argmax(candidates >= longest * (1 - ROUNDING))) if longest > ROUNDING else 1
+
+
+def needs_log_scale(tree: Tree, partitions: Ints) -> bool:
+    """Fine partitions and local weights leave few votes, and the merges then crowd near height 1.
+
+    The log scale spreads those, but on many votes it answers one cluster. So it takes over only
+    from an answer that is short-lived, or has more clusters than any partition.
+    """
+    lives = lifetimes(tree, "lifetime")
+    k = longest_lived(lives)
+    short_lived = bool(lives[k - 1] < _SHORT_LIFE)
+    log_finds_clusters = longest_lived(lifetimes(tree, "log-lifetime")) > 1
+    if k > max(partitions.max() + 1, 1):
+        return short_lived or log_finds_clusters
+    sizes = (np.bincount(labels[labels >= 0]) for labels in partitions.T)
+    joined = np.mean([size @ size / max(size.sum(), 1) ** 2 for size in sizes])
+    return short_lived and log_finds_clusters and bool(joined < _FINE_SHARE)

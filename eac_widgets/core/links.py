@@ -12,6 +12,8 @@ from eac_widgets.core.threads import Progress, batches, no_progress, run_jobs
 
 MOST_LINKS = 12_000_000
 """Beyond about this many, a random share of the links stands for them all."""
+SHARPNESS = 1.5
+"""A few strong links along a thin cluster must outweigh many weak ones to the cluster beside it."""
 
 
 def links_of(
@@ -36,7 +38,11 @@ def links_of(
 
 def softened(links: Matrix) -> Matrix:
     """√C. How often two rows were together is much down to chance; that they were, less so."""
-    return sparse.csr_array((np.sqrt(links.data), links.indices, links.indptr), links.shape)
+    return _reweighted(links, np.sqrt(links.data))
+
+
+def _reweighted(links: Matrix, weights: Floats) -> Matrix:
+    return sparse.csr_array((weights, links.indices, links.indptr), links.shape)
 
 
 def volumes_of(links: Matrix) -> Floats:
@@ -48,16 +54,18 @@ def volumes_of(links: Matrix) -> Floats:
 def link_by_volume(links: Matrix, progress: Progress = no_progress) -> Floats:
     """The linkage matrix of average linkage with each row weighted by its volume.
 
-    The next merge has the highest s = flow(A, B) / (volume(A) · volume(B)), with volumes in
-    units of their mean. Where all are equal, s is the mean co-association of A and B. It can pass
-    1 where they are not, so the height is exp(−s), which is close to 1 − s at the top of the tree.
+    The next merge has the highest s = flow(A, B) / (volume(A) · volume(B)), where a link weighs
+    C to the power ``SHARPNESS`` and volumes are in units of their mean. Where all are equal, that
+    root of s is a mean co-association of A and B. It can pass 1 where they are not, so the height
+    is exp(−root), which is close to 1 − root at the top of the tree.
     """
-    n, volumes = links.shape[0], volumes_of(links)
+    weights = links.data**SHARPNESS
+    n, volumes = links.shape[0], volumes_of(_reweighted(links, weights))
     pairs, strengths = np.zeros((n - 1, 2), np.intp), np.zeros(n - 1)
-    graph = links.indptr, links.indices.copy(), links.data.copy()
+    graph = links.indptr, links.indices.copy(), weights
     volumes /= volumes.mean()
     watch(lambda status: _chain(*graph, volumes, pairs, strengths, status), n, progress)
-    return linkage_matrix(pairs, np.exp(-strengths))
+    return linkage_matrix(pairs, np.exp(-(strengths ** (1 / SHARPNESS))))
 
 
 @kernel

@@ -17,6 +17,7 @@ from eac_widgets.core.weighting import WEIGHTINGS
 RECIPES = ("auto", "classic")
 LINKAGES = ("robust", *PLAIN_LINKAGES)
 K_RULES = ("contrast", *HEIGHT_RULES)
+_SEEDLESS_SHARE = 0.5
 ONLY_RULE = {
     "ward": ("gap", "needs heights that end at 1, and those of linkage='ward' have no ceiling"),
     "robust": ("contrast", "counts every branch, and linkage='robust' passes over the small ones"),
@@ -60,6 +61,7 @@ class Plan:
     n_clusters: int | None
     distance_threshold: float | None
     weighting: str | None = None
+    may_take_logs: bool = False  # Whether "log-lifetime" replaces "lifetime" if the votes are few.
 
     @property
     def log_heights(self) -> bool:
@@ -91,20 +93,23 @@ def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
     if options.distance_threshold is not None:
         check_number("distance_threshold", options.distance_threshold, 0)
 
+    bases = None
+    if options.base_estimator is not None:
+        settings = {name: value for name, value in given.items() if name in ("init", "max_iter")}
+        bases = bases_of(options.base_estimator, settings)
     n_rows = _count_seen("subsample", options.subsample, n)
     if isinstance(options.max_features, Integral):  # A count, as in scikit-learn's ensembles.
         count = check_integer("max_features", options.max_features, 1, d, f"as n_features={d}")
         n_features = count if count < d else None
     else:
         n_features = _count_seen("max_features", options.max_features, d)
+    if bases and bases.only_k_varies and options.recipe == "auto" and options.k_range is None:
+        # Cuts of one tree say nothing of k. Trees of different rows do.
+        n_rows = n_rows or (None if n_features else _count_seen("subsample", _SEEDLESS_SHARE, n))
     if n_rows:
         why = f"as subsample={options.subsample} leaves {n_rows} rows"
         if options.k_range is None:
             chosen["k_range"] = tuple(min(k, n_rows) for k in chosen["k_range"])
-    bases = None
-    if options.base_estimator is not None:
-        settings = {name: value for name, value in given.items() if name in ("init", "max_iter")}
-        bases = bases_of(options.base_estimator, settings)
 
     ensemble = EnsemblePlan(
         k_range=check_k_range(chosen["k_range"], n_rows or n, why),
@@ -125,6 +130,7 @@ def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
         options.n_clusters,
         options.distance_threshold,
         options.weighting,
+        options.k_rule is None and chosen["k_rule"] == "lifetime",
     )
 
 

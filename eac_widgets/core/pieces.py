@@ -56,7 +56,8 @@ def _m_range(edges: Ints, ends: Ints, n: int) -> tuple[int, int]:
     That is the m at which doubling m joins almost nothing more, at most 1 group in 200 rows: about
     3 for evenly spaced points, 6 for random points in a plane, and 9 along a curve. The range goes
     on while few rows reach another group. A chance gap is closed by a few rows, and the gap
-    between two rings by all at once.
+    between two rings by all at once. Beside a gap that no m closes, a narrow one among random
+    points is most likely chance, so there the range runs to its end.
     """
     limit = max(9, int(1.3 * n**0.5))  # In a small sample, more would span a whole cluster.
     if n <= _TOO_FEW_TO_JUDGE:
@@ -73,7 +74,9 @@ def _m_range(edges: Ints, ends: Ints, n: int) -> tuple[int, int]:
     flood = rows_first[isqrt(n)] if len(rows_first) > isqrt(n) else len(edges)
     high = int(np.searchsorted(ends, flood, "right")) - 1
     high = min(max(high, 5 if enough == 3 else 3 * enough // 2 + 3), limit)
-    return min(7 * enough // 10, high // 2), high
+    low, most = min(7 * enough // 10, high // 2), min(limit, MOST_NEIGHBOURS)
+    wide_gap = np.count_nonzero(np.bincount(groups[most]) >= least_size(n)) > 1
+    return low, most if wide_gap and enough > 3 else high
 
 
 def _reach(distances: Floats) -> Floats:

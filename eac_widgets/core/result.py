@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from eac_widgets.core import borders
 from eac_widgets.core.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets.core.checks import MAX_LEAVES, check_integer
 from eac_widgets.core.coassociation import Coassociation
@@ -20,7 +21,7 @@ from eac_widgets.core.nearest import nearest_points
 from eac_widgets.core.options import Plan
 from eac_widgets.core.placing import cast_votes, strongest_leaves
 from eac_widgets.core.tree import Cut, Tree
-from eac_widgets.core.weighting import list_votes
+from eac_widgets.core.weighting import list_votes, votes_by_cluster
 
 _VOTES_AT_ONCE = 2**24
 
@@ -138,7 +139,7 @@ class Result:
         """The cluster of the leaf that each finite row of ``X`` has most votes in common with.
 
         A row that is a leaf keeps its cluster. Where the leaves are representatives, a row has
-        the votes of the nearest, as in the fit.
+        the votes of the nearest, as in the fit. Borders that the fit drew as planes hold here too.
         """
         points = self.leaves.points
         if points is None:
@@ -152,7 +153,17 @@ class Result:
             part = X[rows].astype(np.float64, copy=False)
             votes = cast_votes(self.ensemble, self._listed, points, part, leaves[rows], n_jobs)
             leaves[rows] = strongest_leaves(self._listed, votes, leaves[rows], n_jobs)[0]
-        return self.cut.labels[leaves]
+        labels = self.cut.labels[leaves]
+        if len(new) and self._has_planes:
+            rows = X[new].toarray() if sparse.issparse(X) else X[new]
+            pull = votes_by_cluster(self._listed, self.cut.labels)[leaves[new]]
+            labels[new] = borders.by_planes(self.leaves.points, self.cut.labels, rows, pull)
+        return labels
+
+    @cached_property
+    def _has_planes(self) -> bool:
+        settled = self.leaf_reassigned.any() and 1 < self.n_clusters <= borders.MOST_CLUSTERS
+        return bool(settled) and borders.takes_planes(self.leaves.points)
 
     def light(self) -> Self:
         """The same result without any n × n array. They are counted again if asked for."""

@@ -1,6 +1,7 @@
 """The method from end to end: data → partitions → co-association → tree → cut."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -11,7 +12,7 @@ from eac_widgets.core.checks import check_size
 from eac_widgets.core.contrast import contrasts
 from eac_widgets.core.ensemble import Ensemble, build_ensemble
 from eac_widgets.core.leaves import Leaves, leaves_of
-from eac_widgets.core.lifetime import lifetimes, longest_lived
+from eac_widgets.core.lifetime import lifetimes, longest_lived, needs_log_scale
 from eac_widgets.core.links import link_by_volume, links_of
 from eac_widgets.core.options import Options, Plan, check_n_jobs, make_plan
 from eac_widgets.core.result import Result
@@ -109,6 +110,8 @@ def accumulate(
     robust = plan.linkage == "robust"
     blobs = ensemble.blobs if robust else None
     tree = memo("tree", (evidence, plan.linkage), build_tree)
+    if plan.may_take_logs and memo("log", tree, lambda: needs_log_scale(tree, ensemble.partitions)):
+        plan = replace(plan, k_rule="log-lifetime")
     lives = memo("lifetimes", (tree, plan.k_rule), score_each_k)
     found, height = blobs.count if blobs else longest_lived(lives), plan.distance_threshold
     k, moved = plan.n_clusters or found, np.full(tree.n_leaves, False)

@@ -57,6 +57,15 @@ def membership(listed: ListedVotes, start: int = 0, stop: int | None = None) -> 
     return sparse.csr_array((np.ones(len(members)), members, starts - starts[0]), shape)
 
 
+def votes_by_cluster(listed: ListedVotes, labels: Ints) -> Floats:
+    """(n, n_clusters) the votes that each row shares with the rows of each final cluster."""
+    votes, groups = listed.votes.copy(), membership(listed)
+    for no_cluster in range(FIRST_CLUSTER):
+        votes[listed.firsts[:-1] + no_cluster] = 0
+    shared: Floats = groups.T @ (votes[:, None] * (groups @ np.eye(labels.max() + 1)[labels]))
+    return shared
+
+
 def only_rows(listed: ListedVotes, rows: Ints) -> ListedVotes:
     """The same votes, at the same weights, among some of the rows."""
     starts, members = _list_members(labels := listed.labels[rows], listed.firsts)

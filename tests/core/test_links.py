@@ -35,6 +35,7 @@ def test_each_merge_is_of_a_strongest_pair(seed, n, count, k):
     C = evidence_of(seed, n, count, k).block()
     Z = links.link_by_volume(sparse.csr_array(C.astype(np.float32)))
     assert hierarchy.is_valid_linkage(Z)
+    C = C**1.5
     volumes = C.sum(axis=1) / C.sum(axis=1).mean()
     clusters = dict(enumerate(np.eye(n)))
     for merge, (a, b, height, _) in enumerate(Z):
@@ -43,5 +44,5 @@ def test_each_merge_is_of_a_strongest_pair(seed, n, count, k):
         np.fill_diagonal(strengths, 0)
         own = strengths[list(clusters).index(a), list(clusters).index(b)]
         assert own == pytest.approx(strengths.max(), rel=1e-4)
-        assert height == pytest.approx(np.exp(-own), rel=1e-3)
+        assert height == pytest.approx(np.exp(-(own ** (2 / 3))), rel=1e-3)
         clusters[n + merge] = clusters.pop(a) + clusters.pop(b)
