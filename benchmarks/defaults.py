@@ -28,7 +28,7 @@ from benchmarks import plain as scripted
 from benchmarks.plain_cases import CASES
 from benchmarks.timing import at_best_threads, median_seconds, print_table
 from eac_widgets import EAC
-from eac_widgets.core import borders, ensemble, pieces, stages
+from eac_widgets.core import borders, ensemble, links, pieces, stages
 from eac_widgets.core.options import Options
 from eac_widgets.core.tree import TiedCutWarning
 
@@ -108,8 +108,8 @@ def _unchanged(labels, *_):
     return labels
 
 
-def _plain_average(links, progress):
-    return hierarchy.average(squareform(1 - links.toarray().astype(float), checks=False))
+def _plain_average(graph, progress):
+    return hierarchy.average(squareform(1 - graph.toarray().astype(float), checks=False))
 
 
 ABLATIONS = {
@@ -121,7 +121,8 @@ ABLATIONS = {
     ),
     "plain blobs": (patch.object(ensemble, "find_blobs", lambda _: None), {}),
     "random starts (k-means++)": (nullcontext(), {"init": "k-means++"}),
-    "weighting by volume": (patch.object(stages, "link_by_volume", _plain_average), {}),
+    "the power 1.5": (patch.object(links, "SHARPNESS", 1.0), {}),
+    "that and weighting by volume": (patch.object(stages, "link_by_volume", _plain_average), {}),
     "settling borders": (patch.object(borders, "settle", _unchanged), {}),
     "flat borders": (patch.object(borders, "flatten", _unchanged), {}),
     "the robust linkage (average)": (nullcontext(), {"linkage": "average"}),

@@ -191,7 +191,7 @@ def _chaining(evidence: Evidence) -> str:
 def _bridging(result: Result, evidence: Evidence) -> str:
     bridging = evidence.bridging
     clean = bridging.ks[bridging.mixed == 0]
-    until = f"; none with k below {clean.min()} is free of one" if len(clean) else ""
+    until = f"; all those with k below {clean.min()} do" if len(clean) else ""
     text = (
         f"{bridging.count} of the {len(bridging.ks)} partitions hold a cluster that bridges two "
         f"classes{until}."
@@ -204,9 +204,9 @@ def _wrong_merge(result: Result, evidence: Evidence) -> str:
         return ""
     a, b = (evidence.class_names[code] for code in merge.classes)
     return (
-        f"With {merge.n_left} clusters left, {result.plan.linkage} linkage joins "
-        f"{len(merge.made.a)} points mainly of class {a} to {len(merge.made.b)} of class {b} (mean "
-        f"co-association {merge.made.mean:#.2g}) and not to more of their own "
+        f"With {merge.n_left} clusters left, {result.plan.linkage} linkage joins a group of "
+        f"{len(merge.made.a)}, mainly class {a}, to one of {len(merge.made.b)}, mainly class {b} "
+        f"(mean co-association {merge.made.mean:#.2g}), and not to more of its own "
         f"({merge.right.mean:#.2g}). A merge is never undone."
     )
 

@@ -26,6 +26,8 @@ from eac_widgets.core.scores import encode_classes
 from eac_widgets.data.datasets import dataset_name, make_dataset, shape_options
 
 _CLEAR_LEAD = 0.05
+_FAILED = 0.15
+"""Between two methods whose mean ARIs are both below this, there is no ranking."""
 _MOST_FITS = 1_000_000
 
 
@@ -62,7 +64,8 @@ class Sweep:
         """Each (value, method, other method) where the first clearly overtakes the second."""
         means, found = self.summary, []
         for a, b in product(means, repeat=2):
-            lead = (means[a] - means[b]).loc[lambda lead: lead.abs() > _CLEAR_LEAD]
+            lead = means[a] - means[b]
+            lead = lead[(lead.abs() > _CLEAR_LEAD) & (means[[a, b]].max(axis=1) > _FAILED)]
             steps = pairwise(lead.items())
             found += [(_plain(at), a, b) for (_, before), (at, now) in steps if before < 0 < now]
         order = list(means.index)

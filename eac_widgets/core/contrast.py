@@ -19,9 +19,9 @@ DOUBTFUL_ROWS = 0.1
 """Each cluster is charged the links of this many rows, as a small one can be parted by chance."""
 SOFT_LEAST_COST, SOFT_DOUBTFUL_ROWS = 0.002, 0.5
 """The same on √C, where weak links weigh more."""
-PLAIN_COST = 0.033
+PLAIN_COST = 0.04
 """What k = 1 is measured against. Halving an even spread of points costs 2 to 10 times this."""
-AMPLE_ROWS = 500
+AMPLE_ROWS = 750
 """With fewer rows chance makes wider gaps, and k = 1 is favoured by the root of the shortfall."""
 SOLID_COST = 0.4
 """The cost of splitting a cluster too small to have a split, about that of a round blob."""

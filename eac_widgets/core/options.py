@@ -175,7 +175,7 @@ def _auto(options: Options, n: int, d: int, why: str) -> dict[str, Any]:
         "n_partitions": 200,
         "k_range": (max(1, min(int(root), 2 * high // 3)), high),
         "init": "random",  # Unlike k-means++, it makes clusters small where points are dense.
-        "max_iter": 10,
+        "max_iter": 7,
         "linkage": linkage,
         "k_rule": k_rule,
     }

@@ -56,27 +56,34 @@ def _m_range(edges: Ints, ends: Ints, n: int) -> tuple[int, int]:
     That is the m at which doubling m joins almost nothing more, at most 1 group in 200 rows: about
     3 for evenly spaced points, 6 for random points in a plane, and 9 along a curve. The range goes
     on while few rows reach another group. A chance gap is closed by a few rows, and the gap
-    between two rings by all at once. Beside a gap that no m closes, a narrow one among random
-    points is most likely chance, so there the range runs to its end.
+    between two rings by all at once.
     """
     limit = max(9, int(1.3 * n**0.5))  # In a small sample, more would span a whole cluster.
     if n <= _TOO_FEW_TO_JUDGE:
         return 4, limit
     groups = np.zeros((len(ends), n), np.int16)
     _split(groups, edges, ends)
-    counts, most = groups.max(axis=1), MOST_NEIGHBOURS // 2
-    enough = next((m for m in range(3, most) if counts[m] - counts[2 * m] <= n / 200), most)
+    counts, half = groups.max(axis=1), MOST_NEIGHBOURS // 2
+    enough = next((m for m in range(3, half) if counts[m] - counts[2 * m] <= n / 200), half)
+    limit = min(limit, MOST_NEIGHBOURS)
+    if enough == 3:
+        high = max(_before_flood(edges, ends, groups[enough], isqrt(n)), 5)
+    elif np.count_nonzero(np.bincount(groups[limit]) >= least_size(n)) > 1:
+        high = limit  # Beside a gap that no m closes, a narrow one is most likely chance.
+    else:  # Noise sends a few rows across a gap long before the rest.
+        high = max(_before_flood(edges, ends, groups[enough], isqrt(n) // 4), enough + 6)
+    high = min(high, limit)
+    return min(7 * enough // 10, high // 2), high
 
-    large = np.bincount(groups[enough])[groups[enough]] >= least_size(n)
+
+def _before_flood(edges: Ints, ends: Ints, groups: Ints, few: int) -> int:
+    """The greatest m at which at most ``few`` rows of large groups reach another large group."""
+    large = np.bincount(groups)[groups] >= least_size(len(groups))
     a, b = edges.T
-    across = np.flatnonzero((groups[enough][a] != groups[enough][b]) & large[a] & large[b])
+    across = np.flatnonzero((groups[a] != groups[b]) & large[a] & large[b])
     rows_first = np.sort(across[np.unique(edges[across], return_index=True)[1] // 2])
-    flood = rows_first[isqrt(n)] if len(rows_first) > isqrt(n) else len(edges)
-    high = int(np.searchsorted(ends, flood, "right")) - 1
-    high = min(max(high, 5 if enough == 3 else 3 * enough // 2 + 3), limit)
-    low, most = min(7 * enough // 10, high // 2), min(limit, MOST_NEIGHBOURS)
-    wide_gap = np.count_nonzero(np.bincount(groups[most]) >= least_size(n)) > 1
-    return low, most if wide_gap and enough > 3 else high
+    flood = rows_first[few] if len(rows_first) > few else len(edges)
+    return int(np.searchsorted(ends, flood, "right")) - 1
 
 
 def _reach(distances: Floats) -> Floats:

@@ -75,6 +75,13 @@ def test_turnovers_need_a_clear_lead_on_both_sides():
     assert found.turnovers == [(0.25, "k-means", "single")]
 
 
+def test_two_methods_that_have_both_failed_do_not_turn_over():
+    found = ew.sweep({"a": KMeans(2), "b": KMeans(3)}, "moons", noise=[0, 0.1], n_repeats=1)
+    a, noisy = found.table["method"] == "a", found.table["noise"] > 0
+    found.table["ari"] = np.where(noisy, np.where(a, 0.1, 0), np.where(a, 0.5, 1))
+    assert found.turnovers == []
+
+
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [({"nois": [0]}, "'nois' is neither"), ({"noise": 0.1}, "list of values")],

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn import datasets
-from sklearn.cluster import KMeans
+from sklearn.cluster import AgglomerativeClustering, KMeans
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.preprocessing import scale
 
 from benchmarks.plain_cases import CASES
-from eac_widgets import EAC
+from eac_widgets import EAC, make_dataset
 
 MOONS, _ = datasets.make_moons(300, noise=0.1, random_state=0)
 
@@ -98,6 +98,31 @@ def test_unset_options_suit_those_that_are_set(options, linkage, k_rule):
     if "k_range" in options:
         counts = model.partitions_.max(axis=0) + 1
         assert (counts.min(), counts.max()) == options["k_range"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"k_range": (2, 23), "weighting": "local"},
+        {"base_estimator": AgglomerativeClustering(), "n_partitions": 30},
+    ],
+)
+def test_other_votes_count_plain_blobs_too(options):
+    X, y = datasets.make_blobs(150, centers=[[0, 0], [8, 0], [4, 7]], random_state=0)
+    assert ari(y, EAC(random_state=0, **options).fit_predict(X)) == 1
+
+
+@pytest.mark.parametrize(("n", "seed"), [(600, 74), (600, 109), (1000, 32), (2000, 55)])
+def test_a_hairline_gap_does_not_part_a_moon(n, seed):
+    X, y = datasets.make_moons(n, noise=0.05, random_state=seed)
+    assert ari(y, EAC(random_state=seed).fit_predict(X)) == 1
+
+
+@pytest.mark.parametrize(("noise", "k"), [(0.015, None), (0.02, 2)])
+def test_a_little_noise_does_not_hide_the_close_circles(noise, k):
+    for seed in range(12):
+        X, y = make_dataset("circles", noise=noise, random_state=seed)
+        assert ari(y, EAC(k, random_state=seed).fit_predict(X)) > 0.95
 
 
 def test_the_robust_linkage_refuses_a_rule_on_heights():

@@ -27,6 +27,11 @@ def test_small_stretched_and_unequal_blobs_are_counted(sizes, stretch):
     assert right >= 19
 
 
+def test_a_few_rows_that_huddle_by_chance_are_no_blob():
+    samples = (make_blobs(30, centers=2 * TRIANGLE, random_state=seed)[0] for seed in range(200))
+    assert sum(find_blobs(X).count != 3 for X in samples) <= 2
+
+
 def test_the_votes_and_the_tree_show_the_blobs():
     X, y = make_blobs([500, 50, 10], centers=TRIANGLE, random_state=0)
     model = ew.EAC(random_state=0).fit(np.vstack([X, [[40, 40]]]))

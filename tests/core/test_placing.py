@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.cluster import AgglomerativeClustering, KMeans
+from sklearn.datasets import load_wine
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import adjusted_rand_score
 
@@ -87,3 +88,10 @@ def test_predict_checks_its_input():
         model.predict([[0, 0, 0]])
     with pytest.raises(ValueError, match="no data"):
         ew.consensus(model.partitions_).predict(X)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_new_rows_follow_the_flat_borders(form):
+    wine, y = load_wine(return_X_y=True)  # Unscaled, so that one column decides the votes.
+    model = ew.EAC(3, random_state=0).fit(wine[::2])
+    assert adjusted_rand_score(y[1::2], model.predict(form(wine[1::2]))) > 0.5
