@@ -3,7 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from eac_widgets.core import lanes
 from eac_widgets.core.arrays import Floats, Ints, Matrix
+from eac_widgets.core.jit import kernel
 from eac_widgets.core.links import volumes_of
 from eac_widgets.core.nearest import nearest_points
 
@@ -40,19 +42,34 @@ def settle(labels: Ints, links: Matrix) -> Ints:
     The chances are divided by the root of the cluster's volume, as in spectral clustering, so
     that a large cluster does not wear a small one away.
     """
-    degrees = volumes_of(links).astype(np.float32)
+    degrees, k = volumes_of(links), int(labels.max()) + 1
     for _ in range(_ROUNDS):
-        chances = _members(labels)
-        volumes = degrees @ chances
+        chances = np.eye(-(-k // lanes.WIDTH) * lanes.WIDTH, dtype=np.float32)[labels]
         for step in range(_STEPS):
-            chances = links @ chances / degrees[:, None]
+            chances = _walk(links.indptr, links.indices, links.data, degrees, chances)
             if step == 0 and np.count_nonzero(chances) == len(labels):  # No clusters touch.
                 return labels
-        moved = (chances / np.sqrt(volumes)).argmax(axis=1)
+        moved = (chances[:, :k] / np.sqrt(np.bincount(labels, degrees))).argmax(axis=1)
         if not _is_progress(labels, moved):
             break
         labels = moved
     return labels
+
+
+@kernel
+def _walk(starts: Ints, columns: Ints, weights: Floats, degrees: Floats, chances: Floats) -> Floats:
+    """``links @ chances / degrees``, for whole vectors of columns. SciPy's is 3 times slower."""
+    out, width = np.empty_like(chances), chances.shape[1]
+    zero = lanes.fill(chances, 0)
+    for i in range(len(chances)):
+        for first in range(0, width, lanes.WIDTH):
+            total = zero
+            for link in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
+                theirs = lanes.load(chances, columns[link] * width + first)
+                total = lanes.add_product(total, lanes.fill(chances, weights[link]), theirs)
+            scale = lanes.fill(chances, 1 / degrees[i])
+            lanes.store(out, i * width + first, lanes.add_product(zero, scale, total))
+    return out
 
 
 def flatten(labels: Ints, links: Matrix, points: Matrix | None) -> Ints:

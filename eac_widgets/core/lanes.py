@@ -13,6 +13,8 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
+from eac_widgets.core.jit import subroutine
+
 WIDTH = 16
 """Lanes in a vector of floats."""
 VOTE_WIDTH = 128
@@ -106,13 +108,18 @@ def subtract(_: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
-def add_square(_: Any, total: Any, a: Any) -> Any:
-    """``total + a²``."""
+def add_product(_: Any, total: Any, a: Any, b: Any) -> Any:
+    """``total + a · b``."""
 
-    def emit(builder: Any, total: Any, a: Any) -> Any:
-        return builder.fadd(total, builder.fmul(a, a, flags=["contract"]), flags=["contract"])
+    def emit(builder: Any, total: Any, a: Any, b: Any) -> Any:
+        return builder.fadd(total, builder.fmul(a, b, flags=["contract"]), flags=["contract"])
 
-    return _inline(a(a, a), emit)
+    return _inline(a(a, a, a), emit)
+
+
+@subroutine
+def add_square(total: Any, a: Any) -> Any:
+    return add_product(total, a, a)
 
 
 @intrinsic
