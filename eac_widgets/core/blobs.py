@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial.distance import pdist
 from scipy.special import chdtri
 
 from eac_widgets.core.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets.core.linkage import link
 from eac_widgets.core.metrics import points_source
+from eac_widgets.core.normality import abnormality, some_rows, whitened
 from eac_widgets.core.tree import Tree
 
 LEAST_SEPARATION = 2.5
@@ -76,7 +76,7 @@ def find_blobs(X: Matrix) -> Blobs | None:
     X = X - np.median(X, axis=0)
     spreads = X.std(axis=0)
     X = X[:, spreads > 1e-9 * spreads.max()] / max(spreads.max(), 1e-300)
-    sample = X if n <= _MOST_ROWS else X[np.random.default_rng(0).choice(n, _MOST_ROWS, False)]
+    sample = some_rows(X, _MOST_ROWS)
     if (
         not X.size
         or len(np.unique(sample @ np.sqrt(np.arange(2, 2 + X.shape[1])))) < len(sample) / 2
@@ -96,7 +96,7 @@ def find_blobs(X: Matrix) -> Blobs | None:
 def _first_guesses(X: Floats) -> Iterator[Ints]:
     """Cuts of single linkage, on the data and on the data with any common stretch undone."""
     least = max(3, round(len(X) ** (1 / 3)))
-    for view in (X, _whitened(X)):
+    for view in (X, whitened(X)):
         tree = Tree(link(points_source(view), "single"))
         splits = np.flatnonzero(tree.sizes[tree.children].min(axis=1) >= least)[::-1]
         for merge in {splits[:count][-1] for count in _SPLIT_COUNTS if len(splits)}:
@@ -160,20 +160,5 @@ def _separations(fit: _Gaussians) -> Floats:
     return separations
 
 
-def _whitened(X: Floats) -> Floats:
-    directions, sizes, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
-    whitened: Floats = directions[:, sizes >= 1e-9 * sizes[0]] * len(X) ** 0.5
-    return whitened
-
-
 def _looks_gaussian(X: Floats) -> bool:
-    """The BHEP test: the distance of the characteristic function from a Gaussian's."""
-    if len(X) < 3:
-        return False
-    Y = _whitened(X[np.random.default_rng(0).permutation(len(X))[:_MOST_TESTED]])
-    (n, d), b = Y.shape, 2 / Y.shape[1] + 0.5
-    pairs = 1 + 2 * np.exp(-b / 2 * pdist(Y, "sqeuclidean")).sum() / n
-    singles = (1 + b) ** (-d / 2) * np.exp(-b / (2 + 2 * b) * np.square(Y).sum(axis=1)).sum()
-    base = (1 + 2 * b) ** (-d / 2)
-    expected = 1 - base * (1 + d * b / (1 + 2 * b) + d * (d + 2) * b**2 / (2 * (1 + 2 * b) ** 2))
-    return bool(pairs - 2 * singles + n * base < _MOST_ABNORMALITY * expected)
+    return len(X) >= 3 and abnormality(some_rows(X, _MOST_TESTED)) < _MOST_ABNORMALITY

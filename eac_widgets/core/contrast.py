@@ -11,6 +11,7 @@ import numpy as np
 from eac_widgets.core.arrays import Floats, Ints, Matrix
 from eac_widgets.core.jit import kernel
 from eac_widgets.core.links import softened
+from eac_widgets.core.normality import is_one_cloud
 from eac_widgets.core.tree import Tree
 
 LEAST_COST = 0.001
@@ -23,11 +24,13 @@ PLAIN_COST = 0.04
 """What k = 1 is measured against. Halving an even spread of points costs 2 to 10 times this."""
 AMPLE_ROWS = 750
 """With fewer rows chance makes wider gaps, and k = 1 is favoured by the root of the shortfall."""
+CHANCE_CONTRAST = 3.5
+"""A long, thin cloud is cheap to halve, and its chance gaps reach about this contrast."""
 SOLID_COST = 0.4
 """The cost of splitting a cluster too small to have a split, about that of a round blob."""
 
 
-def contrasts(tree: Tree, splits: Ints, links: Matrix) -> Floats:
+def contrasts(tree: Tree, splits: Ints, links: Matrix, points: Matrix | None = None) -> Floats:
     """(n,) the contrast of k = 1, 2, …, where k clusters undo the first k − 1 of ``splits``.
 
     It is the cost of the cheapest next split over the normalised cut so far, per split made.
@@ -38,10 +41,14 @@ def contrasts(tree: Tree, splits: Ints, links: Matrix) -> Floats:
     _, sharp = _ratios(tree, splits, links, LEAST_COST, DOUBTFUL_ROWS)
     first, soft = _ratios(tree, splits, softened(links), SOFT_LEAST_COST, SOFT_DOUBTFUL_ROWS)
     scores = np.zeros(n)
-    scores[0] = first / PLAIN_COST * max(1, AMPLE_ROWS / n) ** 0.5
+    shortfall = max(1, AMPLE_ROWS / n) ** 0.5
+    scores[0] = first / PLAIN_COST * shortfall
     scores[1 : len(splits) + 1] = np.sqrt(sharp * soft)
     heights = tree.levels[splits]
     scores[1 : len(splits)][heights[1:] == heights[:-1]] = 0  # No cut gives that k.
+    chance = CHANCE_CONTRAST * shortfall
+    if scores[0] < scores.max() < chance and points is not None and is_one_cloud(points):
+        scores[0] = chance
     return scores
 
 

@@ -4,6 +4,8 @@ from eac_widgets.core.arrays import Floats
 from eac_widgets.core.options import Plan
 from eac_widgets.core.tree import Cut
 
+_WEAK_CONTRAST = 2
+
 
 def explain(plan: Plan, scores: Floats, cut: Cut, n_reassigned: int, blobs: bool) -> str:
     low, high = plan.ensemble.k_range
@@ -28,5 +30,6 @@ def _why(plan: Plan, scores: Floats, k: int, blobs: bool) -> str:
     if blobs and plan.linkage == "robust":
         return f"k = {k}, as the data is that many Gaussian blobs, far apart"
     if k == 1:
-        return "no cluster structure: every split cuts many votes"
-    return f"k = {k}, as one more split would cost {scores[k - 1]:.1f}× as much"
+        return "no cluster structure: no split is clearer than chance"
+    doubt = ", but only just:" if scores[k - 1] < _WEAK_CONTRAST else ", as"
+    return f"k = {k}{doubt} one more split would cost {scores[k - 1]:.1f}× as much"

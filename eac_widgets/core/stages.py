@@ -104,7 +104,7 @@ def accumulate(
         if plan.k_rule != "contrast":
             return lifetimes(tree, plan.k_rule)
         splits = splits_of(tree, least_size(tree.n_leaves) if robust else 1)
-        return contrasts(tree, splits, links())
+        return contrasts(tree, splits, links(), leaves.points)
 
     progress("Building the tree", 0.0)
     robust = plan.linkage == "robust"

@@ -60,6 +60,19 @@ def test_one_gaussian_is_said_to_have_no_structure(shape):
     assert "no cluster structure" in model.explanation_
 
 
+@pytest.mark.parametrize("distribution", ["normal", "uniform"])
+@pytest.mark.parametrize("stretch", [[[4, 0], [0, 1]], [[6, 8], [-0.8, 0.6]], np.diag([50, 5, 1])])
+def test_one_stretched_cloud_is_one_cluster(distribution, stretch):
+    draws = (getattr(np.random.default_rng(seed), distribution) for seed in range(10))
+    fits = (EAC(random_state=0).fit(draw(size=(600, len(stretch))) @ stretch) for draw in draws)
+    assert sum(fit.n_clusters_ == 1 for fit in fits) >= 9
+
+
+def test_a_weak_choice_of_k_says_so():
+    rings, ring = make_dataset("circles", 2000, noise=0.03)
+    assert "but only just" in EAC(random_state=0).fit(rings[ring == 0]).explanation_
+
+
 def test_partitions_depend_on_the_seed_alone():
     whole = EAC(random_state=3, n_jobs=1).fit(MOONS).partitions_
     others = [{"n_jobs": 3}, {"n_partitions": 50}, {"linkage": "ward"}, {"n_clusters": 5}]
