@@ -25,7 +25,8 @@ LEAST_SEPARATION = 2.5
 _DOUBT = 2
 """Over the rows of the smaller group, this is added: a few rows can huddle by chance."""
 _MOST_FEATURES, _MOST_ROWS, _MOST_TESTED = 10, 2000, 250
-_SPLIT_COUNTS = (1, 2, 3, 4, 6, 9, 16)
+_LONGEST_LIVED, _FINER_CUTS = 4, (3, 8, 15)
+"""The cuts to try. Those at later splits serve where chance gaps are wider than the real ones."""
 _MOST_STRAYS = 0.07
 _STRAY_CHANCE, _FRINGE_CHANCE = 1e-4, 5e-3
 """Blobs are measured without their fringe, or each stray would widen the way for the next."""
@@ -99,7 +100,10 @@ def _first_guesses(X: Floats) -> Iterator[Ints]:
     for view in (X, whitened(X)):
         tree = Tree(link(points_source(view), "single"))
         splits = np.flatnonzero(tree.sizes[tree.children].min(axis=1) >= least)[::-1]
-        for merge in {splits[:count][-1] for count in _SPLIT_COUNTS if len(splits)}:
+        heights = tree.levels[splits]
+        drops = np.append(heights[1:], np.median(tree.levels)) / (heights + 1e-300)
+        finer = [min(at, len(splits) - 1) for at in _FINER_CUTS if len(splits)]
+        for merge in splits[sorted({*np.argsort(drops)[:_LONGEST_LIVED], *finer})]:
             labels = tree.labels(len(X) - merge)
             large = np.bincount(labels) >= least
             if large[labels].mean() > 0.7 and large.sum() > 1:
@@ -127,7 +131,7 @@ def _merge_until_apart(X: Floats, groups: Ints) -> _Gaussians | None:
         doubt = _DOUBT / np.minimum.outer(fit.sizes, fit.sizes)
         close = _separations(fit) < LEAST_SEPARATION + doubt
         if close.sum() > len(close):
-            firsts = np.linalg.matrix_power(close, _SPLIT_COUNTS[-1]).argmax(axis=1)
+            firsts = np.linalg.matrix_power(close, len(close)).argmax(axis=1)
             groups = np.append(np.unique(firsts, return_inverse=True)[1], -1)[groups]
         elif rounds:
             placed = fit.place(X, _FRINGE_CHANCE)

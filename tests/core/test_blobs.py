@@ -27,6 +27,13 @@ def test_small_stretched_and_unequal_blobs_are_counted(sizes, stretch):
     assert right >= 19
 
 
+@pytest.mark.parametrize("k", range(2, 21))
+def test_any_number_of_blobs_is_counted(k):
+    centres = 15 * np.random.default_rng(k).permutation(np.indices([2] * 5).reshape(5, -1).T)[:k]
+    X, y = make_blobs(20 * k + 20, centers=centres, random_state=k)
+    assert adjusted_rand_score(y, ew.EAC(random_state=0).fit_predict(X)) == 1
+
+
 def test_a_few_rows_that_huddle_by_chance_are_no_blob():
     samples = (make_blobs(30, centers=2 * TRIANGLE, random_state=seed)[0] for seed in range(200))
     assert sum(find_blobs(X).count != 3 for X in samples) <= 2
