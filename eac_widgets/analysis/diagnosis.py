@@ -8,7 +8,7 @@ import numpy as np
 
 from eac_widgets.analysis import faults
 from eac_widgets.analysis.doubts import N_SEEDS, Doubts, find_doubts
-from eac_widgets.analysis.repairs import CUT, OTHER_SEEDS, RIGHT, Trial, Workshop, is_default_recipe
+from eac_widgets.analysis.repairs import CUT, RIGHT, Trial, Workshop, is_default_recipe
 from eac_widgets.analysis.reruns import Reruns
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.options import Options
@@ -161,7 +161,7 @@ def _outcome(trial: Trial, draws: str) -> str:
         changes.append(f"{' and '.join(unset)} left to the recipe")
     return (
         f"With {', '.join(changes) or 'the cut left to the rule'} the ARI is {trial.score:.2f}, "
-        f"and no less than {trial.worst:.2f} on {OTHER_SEEDS} {draws}."
+        f"and no less than {trial.worst:.2f} on {trial.n_other_seeds} {draws}."
     )
 
 

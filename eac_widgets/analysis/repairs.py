@@ -21,6 +21,8 @@ CUT = {"n_clusters", "distance_threshold", "k_rule"}
 """The settings that leave the tree as it is."""
 _WORTHWHILE = 0.05
 _MOST_CONFIRMED = 5
+_FLAWLESS = 0.99
+"""After the first, a repair that keeps this ARI is checked on one seed fewer."""
 _AMPLE_PARTITIONS = 200
 _DEFAULT_RECIPE = {
     "recipe": "auto",
@@ -61,9 +63,9 @@ class Workshop:
         helpful = (t for t in self.trials if self._helps(t) and allowed(t.settings))
         best = None
         for trial in sorted(helpful, key=self._rank)[:_MOST_CONFIRMED]:
-            trial = self._confirmed.get(repr(trial.settings), trial)
+            trial, first = self._confirmed.get(repr(trial.settings), trial), not self._confirmed
             while self._helps(trial) and (best is None or self._rank(trial) < self._rank(best)):
-                if trial.n_other_seeds == OTHER_SEEDS:
+                if trial.n_other_seeds >= OTHER_SEEDS - (trial.worst >= _FLAWLESS and not first):
                     best = trial
                 else:
                     trial = self._on_another_seed(trial)

@@ -12,7 +12,7 @@ from eac_widgets.core.result import Result
 from eac_widgets.core.stages import Stages
 from eac_widgets.core.threads import Progress
 
-_MOST_LEAVES = 6000
+_MOST_LEAVES, _MOST_KEPT_LEAVES = 6000, 3000
 
 
 class Reruns:
@@ -46,17 +46,19 @@ class Reruns:
         )
         self.has_data = result.leaves.points is not None
         self.other_draws = "other seeds" if self.has_data else "resamples of the partitions"
-        self._latest: tuple[int, Stages | GivenStages] | None = None
+        self._draws: dict[int, Stages | GivenStages] = {}
         self.note = ""
         if len(self.leaves) < (total := len(result.leaf_of_row)):
             self.note = f"Repeated on {len(self.leaves):,} of the {total:,} rows."
 
     def run(self, draw: int, progress: Progress, **changes: Any) -> Result:
-        """The result on ``leaves``. Runs of one draw that follow each other share their work."""
-        if self._latest is None or self._latest[0] != draw:
-            self._latest = draw, self._stages(draw)
+        """The result on ``leaves``. Runs of one draw share their work while it is kept."""
+        if draw not in self._draws:
+            if len(self._draws) * len(self.leaves) >= _MOST_KEPT_LEAVES:
+                self._draws.clear()
+            self._draws[draw] = self._stages(draw)
         seed = self.result.plan.ensemble.seed + draw
-        return self._latest[1].run(replace(self.options, random_state=seed, **changes), progress)
+        return self._draws[draw].run(replace(self.options, random_state=seed, **changes), progress)
 
     def _stages(self, draw: int) -> Stages | GivenStages:
         if self.has_data:

@@ -1,5 +1,8 @@
 """scikit-learn clusterers as the members of an ensemble, fitted through joblib."""
 
+import atexit
+import threading
+import time
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -16,6 +19,9 @@ from eac_widgets.core.arrays import Ints, Matrix
 from eac_widgets.core.coassociation import NOISE
 from eac_widgets.core.kmeans_runs import View
 from eac_widgets.core.threads import thread_count
+
+_EXIT_PATIENCE = 10
+_fitting_threads: set[int] = set()
 
 
 @dataclass(frozen=True)
@@ -106,15 +112,26 @@ def thread_pools() -> Any:
     return ThreadpoolController()
 
 
+@atexit.register
+def _let_fits_end() -> None:
+    """After Ctrl-C joblib's threads still fit, and one killed inside OpenMP aborts the process."""
+    deadline = time.monotonic() + _EXIT_PATIENCE
+    while _fitting_threads and time.monotonic() < deadline:
+        time.sleep(0.01)
+
+
 def _fit(estimator: Any, X: Matrix, view: View) -> tuple[Ints, Placer | None]:
     X = view.of(X).copy()  # Some clusterers write to their input.
     # Sums split among threads round differently, and then so could the labels.
     with thread_pools().limit(limits=1):
         try:
+            _fitting_threads.add(threading.get_ident())
             labels = np.asarray(estimator.fit_predict(X))
         except Exception as error:
             error.add_note(f"Raised by the base_estimator {estimator!r}.")
             raise
+        finally:
+            _fitting_threads.discard(threading.get_ident())
     if labels.shape != X.shape[:1]:
         raise ValueError(
             f"The base_estimator {estimator!r} must give one label for each of "

@@ -1,6 +1,8 @@
 """Subsamples, base estimators, and sparse or wide data."""
 
 import pickle
+import subprocess
+import sys
 
 import joblib
 import numpy as np
@@ -199,3 +201,24 @@ def test_a_dask_cluster_gives_the_local_result(dask_client):
 def test_impossible_settings_are_named(settings, message):
     with pytest.raises(ValueError, match=message):
         fit(X, **settings)
+
+
+def test_python_exits_only_once_abandoned_fits_have_ended():
+    script = """
+import time, numpy, eac_widgets
+from sklearn.cluster import KMeans
+
+class Interrupted(KMeans):
+    calls = iter(range(9))
+
+    def fit_predict(self, X):
+        if next(self.calls):
+            raise KeyboardInterrupt
+        time.sleep(1)
+        print("ended")
+
+eac_widgets.EAC(base_estimator=Interrupted(), n_jobs=2).fit(numpy.eye(20))
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "KeyboardInterrupt" in run.stderr
+    assert run.stdout == "ended\n"
