@@ -11,6 +11,7 @@ from eac_widgets.core.base_estimators import Bases, Placer, fit_members
 from eac_widgets.core.blobs import Blobs, find_blobs
 from eac_widgets.core.coassociation import LEFT_OUT, Coassociation
 from eac_widgets.core.kmeans_runs import View, kmeans_runs
+from eac_widgets.core.nearest import nearest_points
 from eac_widgets.core.pieces import neighbour_graph, split_into_pieces
 from eac_widgets.core.threads import Progress, batches, no_progress, run_jobs
 
@@ -29,6 +30,7 @@ class EnsemblePlan:
     n_features: int | None = None
     bases: Bases | None = None  # None means the built-in k-means.
     in_pieces: bool = False  # Whether clusters are split at the gaps between neighbours.
+    places_unseen: bool = False  # Whether a row that a base did not see votes as its nearest.
 
     def draw(self, n_partitions: int) -> tuple[Ints, Ints]:
         """Each partition's k and seed. A longer draw starts with the shorter one."""
@@ -151,6 +153,8 @@ def _fill_by_bases(
     with closing(fit_members(X, members, n_jobs)) as results:
         for i, (found, placer) in enumerate(results, done):
             rows = plan.view(seeds[i], X.shape).rows
+            if plan.places_unseen:
+                found, rows = found[nearest_points(X[rows], X, 1)[0]], None
             labels[i, slice(None) if rows is None else rows] = found
             placers.append(placer)
             progress(stage, len(placers) / len(todo))

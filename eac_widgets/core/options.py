@@ -17,7 +17,6 @@ from eac_widgets.core.weighting import WEIGHTINGS
 RECIPES = ("auto", "classic")
 LINKAGES = ("robust", *PLAIN_LINKAGES)
 K_RULES = ("contrast", *HEIGHT_RULES)
-_SEEDLESS_SHARE = 0.5
 ONLY_RULE = {
     "ward": ("gap", "needs heights that end at 1, and those of linkage='ward' have no ceiling"),
     "robust": ("contrast", "counts every branch, and linkage='robust' passes over the small ones"),
@@ -103,9 +102,10 @@ def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
         n_features = count if count < d else None
     else:
         n_features = _count_seen("max_features", options.max_features, d)
-    if bases and bases.only_k_varies and options.recipe == "auto" and options.k_range is None:
-        # Cuts of one tree say nothing of k. Trees of different rows do.
-        n_rows = n_rows or (None if n_features else _count_seen("subsample", _SEEDLESS_SHARE, n))
+    by_recipe = options.recipe == "auto" and options.k_range is None and not n_rows
+    # Cuts of one tree say nothing of k. Trees of different rows do.
+    in_halves = by_recipe and bool(bases and bases.only_k_varies) and not n_features and n >= 4
+    n_rows = n // 2 if in_halves else n_rows
     if n_rows:
         why = f"as subsample={options.subsample} leaves {n_rows} rows"
         if options.k_range is None:
@@ -120,7 +120,8 @@ def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
         n_features=n_features,
         bases=bases,
         # Pieces would overrun a k_range that was asked for, or alter another algorithm's answer.
-        in_pieces=options.recipe == "auto" and not (n_rows or bases) and options.k_range is None,
+        in_pieces=by_recipe and not bases,
+        places_unseen=in_halves,
     )
     return Plan(
         ensemble,

@@ -222,3 +222,9 @@ eac_widgets.EAC(base_estimator=Interrupted(), n_jobs=2).fit(numpy.eye(20))
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "KeyboardInterrupt" in run.stderr
     assert run.stdout == "ended\n"
+
+
+@pytest.mark.parametrize("n", [2, 3, 4, len(X)])
+def test_a_base_without_a_seed_still_gives_every_row_a_vote(n):
+    model = ew.EAC(base_estimator=AgglomerativeClustering(), n_partitions=2, random_state=0)
+    assert model.fit(X[:n]).partitions_.min() == 0
