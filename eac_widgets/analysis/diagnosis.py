@@ -213,8 +213,8 @@ def _wrong_merge(result: Result, evidence: Evidence) -> str:
 
 def _wrong_cut(result: Result, evidence: Evidence) -> str:
     k, score = int(evidence.cut_scores.argmax()) + 1, evidence.cut_scores.max()
-    by_rule = result.plan.n_clusters is None and result.plan.distance_threshold is None
-    chooser = f"the k rule {result.plan.k_rule!r} chose" if by_rule else "it is cut at"
+    plan = result.plan
+    chooser = "it is cut at" if plan.cut_is_given else f"the k rule {plan.k_rule!r} chose"
     verdict = (
         "The tree is right, and only k is wrong" if score >= RIGHT else "The tree has a better cut"
     )

@@ -78,7 +78,7 @@ def evidence_for_k(
     distances = _distances(reruns, reruns.leaves[sample])
     by_contrast = result.plan.k_rule == "contrast"
     # The robust linkage's heights crowd near 1, where only a log scale parts them.
-    k_rule = {"robust": "log-lifetime", "ward": "gap"}.get(result.plan.linkage, "lifetime")
+    k_rule = "log-lifetime" if result.plan.log_heights else "lifetime"
     lives = lifetimes(result.tree, k_rule) if by_contrast else result.lifetimes
     table = pd.DataFrame(
         {

@@ -16,7 +16,7 @@ from eac_widgets.core.checks import MAX_LEAVES, check_finite, check_integer, che
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.ensemble import EnsemblePlan
 from eac_widgets.core.linkage import link
-from eac_widgets.core.options import Options, check_n_jobs, make_plan
+from eac_widgets.core.options import Options, check_n_jobs, count_seen, make_plan
 from eac_widgets.core.threads import Progress, no_progress
 from eac_widgets.core.tree import Tree
 
@@ -148,8 +148,8 @@ def _references(
     if not count:
         return []
     (n, d), spreads, references = X.shape, principal_spreads(X), []
-    seen = max(1, round((plan.n_features or d) / d * len(spreads)))
-    alike = replace(plan, n_features=seen if seen < len(spreads) else None)
+    share = (plan.n_features or d) / d
+    alike = replace(plan, n_features=count_seen("max_features", share, len(spreads)))
     resampler = Resampler(alike, (n, len(spreads)), n_resamples, n_jobs)
     for i in range(count):
         report = step_of(progress, "Resampling data without clusters", i + 1, count + 1)

@@ -18,6 +18,7 @@ from eac_widgets.core.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets.core.linkage import link
 from eac_widgets.core.metrics import points_source
 from eac_widgets.core.normality import abnormality, some_rows, whitened
+from eac_widgets.core.robust import splits_of
 from eac_widgets.core.tree import Tree
 
 LEAST_SEPARATION = 2.5
@@ -99,7 +100,7 @@ def _first_guesses(X: Floats) -> Iterator[Ints]:
     least = max(3, round(len(X) ** (1 / 3)))
     for view in (X, whitened(X)):
         tree = Tree(link(points_source(view), "single"))
-        splits = np.flatnonzero(tree.sizes[tree.children].min(axis=1) >= least)[::-1]
+        splits = splits_of(tree, least)
         heights = tree.levels[splits]
         drops = np.append(heights[1:], np.median(tree.levels)) / (heights + 1e-300)
         finer = [min(at, len(splits) - 1) for at in _FINER_CUTS if len(splits)]

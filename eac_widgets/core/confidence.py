@@ -3,8 +3,8 @@
 import numpy as np
 
 from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.distances import FIRST_CLUSTER, ListedVotes
-from eac_widgets.core.weighting import membership
+from eac_widgets.core.distances import ListedVotes
+from eac_widgets.core.weighting import cluster_votes, membership
 
 STEPS = 4
 """One step sees only the rows on a border. A few also see a lobe that hangs on by little."""
@@ -18,11 +18,8 @@ def confidence(listed: ListedVotes, labels: Ints) -> Floats:
     cluster there. The chance that a walk ends in a final cluster is divided by that cluster's
     votes, since a large one attracts any walk. The confidence is the own cluster's share.
     """
-    n, _, _, firsts, starts, _, _, votes = listed
-    mates = np.diff(starts) - 1
-    votes = np.where(mates > 0, votes / np.maximum(mates, 1), 0)
-    for no_cluster in range(FIRST_CLUSTER):
-        votes[firsts[:-1] + no_cluster] = 0
+    n, mates = listed.n, np.diff(listed.starts) - 1
+    votes = np.where(mates > 0, cluster_votes(listed) / np.maximum(mates, 1), 0)
     groups = membership(listed)
     with_itself = groups.T @ votes
     degrees = groups.T @ (votes * mates)

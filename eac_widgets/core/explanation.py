@@ -3,13 +3,14 @@
 from eac_widgets.core.arrays import Floats
 from eac_widgets.core.options import Plan
 from eac_widgets.core.tree import Cut
+from eac_widgets.core.words import plural
 
 _WEAK_CONTRAST = 2
 
 
 def explain(plan: Plan, scores: Floats, cut: Cut, n_reassigned: int, blobs: bool) -> str:
     low, high = plan.ensemble.k_range
-    votes = f"{plan.n_partitions:,} partition{'s' * (plan.n_partitions != 1)}"
+    votes = plural(plan.n_partitions, "partition")
     parts = [
         f"{votes} with k from {low} to {high}{', split at gaps' * plan.ensemble.in_pieces}",
         f"{plan.linkage} linkage",
@@ -18,12 +19,12 @@ def explain(plan: Plan, scores: Floats, cut: Cut, n_reassigned: int, blobs: bool
     if cut.splits_tie:
         parts.append("it splits tied merges, so other clusters are as good")
     if n_reassigned:
-        parts.append(f"{n_reassigned:,} row{'s' * (n_reassigned != 1)} reassigned")
+        parts.append(f"{plural(n_reassigned, 'row')} reassigned")
     return " · ".join(parts)
 
 
 def _why(plan: Plan, scores: Floats, k: int, blobs: bool) -> str:
-    if plan.n_clusters is not None or plan.distance_threshold is not None:
+    if plan.cut_is_given:
         return "you chose the cut"
     if plan.k_rule != "contrast":
         return f"the {plan.k_rule} rule chose k"

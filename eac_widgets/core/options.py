@@ -63,6 +63,11 @@ class Plan:
     may_take_logs: bool = False  # Whether "log-lifetime" replaces "lifetime" if the votes are few.
 
     @property
+    def cut_is_given(self) -> bool:
+        """Whether the user chose the cut, and not the k rule."""
+        return self.n_clusters is not None or self.distance_threshold is not None
+
+    @property
     def log_heights(self) -> bool:
         """Whether the merges that matter crowd near height 1, and are best read on a log scale."""
         return self.linkage == "robust" or self.k_rule == "log-lifetime"
@@ -96,12 +101,12 @@ def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
     if options.base_estimator is not None:
         settings = {name: value for name, value in given.items() if name in ("init", "max_iter")}
         bases = bases_of(options.base_estimator, settings)
-    n_rows = _count_seen("subsample", options.subsample, n)
+    n_rows = count_seen("subsample", options.subsample, n)
     if isinstance(options.max_features, Integral):  # A count, as in scikit-learn's ensembles.
         count = check_integer("max_features", options.max_features, 1, d, f"as n_features={d}")
         n_features = count if count < d else None
     else:
-        n_features = _count_seen("max_features", options.max_features, d)
+        n_features = count_seen("max_features", options.max_features, d)
     by_recipe = options.recipe == "auto" and options.k_range is None and not n_rows
     # Cuts of one tree say nothing of k. Trees of different rows do.
     in_halves = by_recipe and bool(bases and bases.only_k_varies) and not n_features and n >= 4
@@ -131,11 +136,11 @@ def make_plan(options: Options, n: int, d: int = 1, exact: bool = True) -> Plan:
         options.n_clusters,
         options.distance_threshold,
         options.weighting,
-        options.k_rule is None and chosen["k_rule"] == "lifetime",
+        may_take_logs=options.k_rule is None and chosen["k_rule"] == "lifetime",
     )
 
 
-def _count_seen(name: str, share: Any, size: int) -> int | None:
+def count_seen(name: str, share: Any, size: int) -> int | None:
     """How many of ``size`` a share leaves, at least one. None if that is all of them."""
     if isinstance(share, bool) or not isinstance(share, Real) or not 0 < float(share) <= 1:
         raise ValueError(f"{name} must be a share above 0 and at most 1; got {share!r}.")

@@ -156,9 +156,13 @@ class Result:
         labels = self.cut.labels[leaves]
         if len(new) and self._has_planes:
             rows = X[new].toarray() if sparse.issparse(X) else X[new]
-            pull = votes_by_cluster(self._listed, self.cut.labels)[leaves[new]]
+            pull = self._votes_by_cluster[leaves[new]]
             labels[new] = borders.by_planes(self.leaves.points, self.cut.labels, rows, pull)
         return labels
+
+    @cached_property
+    def _votes_by_cluster(self) -> Floats:
+        return votes_by_cluster(self._listed, self.cut.labels)
 
     @cached_property
     def _has_planes(self) -> bool:

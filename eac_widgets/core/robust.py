@@ -129,15 +129,15 @@ def graft(tree: Tree, n_clusters: int, found: int, links: Matrix, points: Matrix
     if splits is None:
         return Grafted(tree, np.full(tree.n_leaves, False))
     branches, links = branch_labels(tree, splits[: n_clusters - 1]), softened(links)
-    labels = borders.adopt_strays(branches, links, points)
+    labels = adopted = borders.adopt_strays(branches, links, points)
     if 1 < n_clusters <= borders.MOST_CLUSTERS:
         labels = borders.flatten(borders.settle(labels, links), links, points)
     # Strays are cleared well below the cut, so that the branches there are clusters too.
     shown = splits[: 2 * n_clusters + 10]
-    kept = (labels == branches) & (branch_labels(tree, shown) != STRAY)
+    in_branch = branch_labels(tree, shown) != STRAY
+    kept = (labels == branches) & in_branch
     if len(np.unique(labels[kept])) < n_clusters:  # A cluster has lost all that could hold it.
-        labels = borders.adopt_strays(branches, links, points)
-        kept = branch_labels(tree, shown) != STRAY
+        labels, kept = adopted, in_branch
 
     # Two leaves that follow each other meet at the latest merge that lies between them.
     between = np.zeros(tree.n_leaves, np.intp)

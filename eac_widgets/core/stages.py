@@ -115,8 +115,8 @@ def accumulate(
     lives = memo("lifetimes", (tree, plan.k_rule), score_each_k)
     found, height = blobs.count if blobs else longest_lived(lives), plan.distance_threshold
     k, moved = plan.n_clusters or found, np.full(tree.n_leaves, False)
-    if robust:
-        k = k if height is None else clusters_above(tree, height)
+    if robust and height is not None:
+        k = clusters_above(tree, height)
     if blobs and k == found:
         tree, moved = memo("united", tree, lambda: unite_islands(tree, blobs.labels)), blobs.strays
     elif robust:

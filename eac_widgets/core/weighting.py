@@ -57,11 +57,17 @@ def membership(listed: ListedVotes, start: int = 0, stop: int | None = None) -> 
     return sparse.csr_array((np.ones(len(members)), members, starts - starts[0]), shape)
 
 
-def votes_by_cluster(listed: ListedVotes, labels: Ints) -> Floats:
-    """(n, n_clusters) the votes that each row shares with the rows of each final cluster."""
-    votes, groups = listed.votes.copy(), membership(listed)
+def cluster_votes(listed: ListedVotes) -> Floats:
+    """(n_groups,) each group's vote, with 0 for noise and rows left out, which join nobody."""
+    votes = listed.votes.copy()
     for no_cluster in range(FIRST_CLUSTER):
         votes[listed.firsts[:-1] + no_cluster] = 0
+    return votes
+
+
+def votes_by_cluster(listed: ListedVotes, labels: Ints) -> Floats:
+    """(n, n_clusters) the votes that each row shares with the rows of each final cluster."""
+    votes, groups = cluster_votes(listed), membership(listed)
     shared: Floats = groups.T @ (votes[:, None] * (groups @ np.eye(labels.max() + 1)[labels]))
     return shared
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator
 
-from eac_widgets.plots.style import FAINT, PALETTE, add_legend, axes_or_new, plural, style_axes
+from eac_widgets.core.words import plural
+from eac_widgets.plots.style import FAINT, PALETTE, add_legend, axes_or_new, style_axes
 
 if TYPE_CHECKING:
     from eac_widgets.analysis.convergence import Settling

@@ -12,8 +12,9 @@ from scipy.spatial.distance import squareform
 
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.tree import Tree, cut_tree
+from eac_widgets.core.words import plural
 from eac_widgets.plots.panel import Panel, Series, coloured, runs, strokes, thin
-from eac_widgets.plots.style import ALERT, SHADES, axes_or_new, cluster_styles, plural
+from eac_widgets.plots.style import ALERT, SHADES, axes_or_new, cluster_styles
 
 Block = Callable[[Ints, Ints], Floats]
 """Gives the part of a co-association matrix at some rows and columns."""

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.scores import ari, encode_classes, nmi
+from eac_widgets.core.words import plural
 from eac_widgets.plots.cells import LETTER_PIXELS
 from eac_widgets.plots.panel import DOTS, Panel, Series, coloured_and_marked, thin
 from eac_widgets.plots.projection import Projection, project
@@ -21,7 +22,6 @@ from eac_widgets.plots.style import (
     add_legend,
     axes_or_new,
     cluster_styles,
-    plural,
     two_places,
 )
 

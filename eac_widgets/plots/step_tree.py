@@ -9,7 +9,8 @@ from matplotlib.markers import CARETDOWN
 from eac_widgets.analysis.steps import BY_HAND
 from eac_widgets.core.arrays import Ints
 from eac_widgets.core.tree import Cut, Tree
-from eac_widgets.plots.style import ALERT, INK, PALETTE, plural
+from eac_widgets.core.words import plural
+from eac_widgets.plots.style import ALERT, INK, PALETTE
 from eac_widgets.plots.tree import DendrogramPanel
 
 

@@ -129,10 +129,6 @@ def round_up(value: float) -> float:
     return next(step * power for step in (1, 2, 4, 6, 10, 20) if step * power >= value)
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def two_places(score: float) -> str:
     """0.98, and never -0.00."""
     return f"{score:z.2f}"

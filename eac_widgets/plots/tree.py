@@ -8,17 +8,10 @@ from matplotlib.axes import Axes
 from eac_widgets.core.arrays import Floats, Ints
 from eac_widgets.core.lifetime import LOG_FLOOR, log_heights
 from eac_widgets.core.tree import Cut, Tree, cut_tree
+from eac_widgets.core.words import plural
 from eac_widgets.plots.panel import Panel, Series, coloured, runs, strokes
 from eac_widgets.plots.quick import QuickLine
-from eac_widgets.plots.style import (
-    ALERT,
-    INK,
-    MUTED,
-    axes_or_new,
-    cluster_styles,
-    plural,
-    round_up,
-)
+from eac_widgets.plots.style import ALERT, INK, MUTED, axes_or_new, cluster_styles, round_up
 
 _MOST_LINKS = 1200
 _LOG_TICKS = (0, 0.9, 0.99, 0.999, 1)

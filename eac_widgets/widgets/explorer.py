@@ -18,8 +18,9 @@ from eac_widgets.core.options import K_RULES, LINKAGES, RECIPES, Options
 from eac_widgets.core.result import Result
 from eac_widgets.core.stages import Stages
 from eac_widgets.core.threads import Progress
+from eac_widgets.core.words import plural
 from eac_widgets.plots.projection import Projection
-from eac_widgets.plots.style import cluster_styles, plural
+from eac_widgets.plots.style import cluster_styles
 from eac_widgets.widgets import controls
 from eac_widgets.widgets.aligned import aligned
 from eac_widgets.widgets.closing import close_widgets

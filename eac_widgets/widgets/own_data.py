@@ -12,12 +12,13 @@ from sklearn.utils import check_array
 
 from eac_widgets.core.checks import check_finite, check_size
 from eac_widgets.core.given import GivenStages
+from eac_widgets.core.words import plural
 from eac_widgets.data.files.grid import Notes
 from eac_widgets.data.frames import as_numbers, check_row_order, named_columns, one_spelling
 from eac_widgets.data.guessing import Guess, guess_columns, guess_scaling
 from eac_widgets.data.limits import check_file_size, check_shape
 from eac_widgets.data.preparing import Prepared, prepare
-from eac_widgets.plots.style import plural, shorten
+from eac_widgets.plots.style import shorten
 from eac_widgets.widgets.source import Data, numbered
 
 NO_COLUMN = ""

@@ -20,8 +20,9 @@ from eac_widgets.core.hierarchy import CLUSTER_DISTANCES, check_linkage
 from eac_widgets.core.lifetime import lifetimes, longest_lived
 from eac_widgets.core.threads import Progress
 from eac_widgets.core.tree import cut_tree
+from eac_widgets.core.words import plural
 from eac_widgets.plots.step_tree import branch_styles
-from eac_widgets.plots.style import plural, two_places
+from eac_widgets.plots.style import two_places
 from eac_widgets.widgets import controls
 from eac_widgets.widgets.board import Board
 from eac_widgets.widgets.closing import close_widgets

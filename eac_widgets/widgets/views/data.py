@@ -9,9 +9,10 @@ import ipywidgets
 import pandas as pd
 
 from eac_widgets.core.threads import Progress
+from eac_widgets.core.words import plural
 from eac_widgets.data.frames import unique_names
 from eac_widgets.data.limits import MAX_UPLOAD_BYTES
-from eac_widgets.plots.style import plural, shorten
+from eac_widgets.plots.style import shorten
 from eac_widgets.widgets import controls
 from eac_widgets.widgets.board import Board
 from eac_widgets.widgets.checklist import Checklist

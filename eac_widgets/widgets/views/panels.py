@@ -97,7 +97,6 @@ class PanelsView(View):
         first = first_partition(settings, partitions.shape[1])
         ward = plan.linkage == "ward"
         tip, pair = _pair(scene)
-        fixed = plan.n_clusters is not None or plan.distance_threshold is not None
         yield together(
             canvases["dendrogram"].paint(
                 tree,
@@ -119,7 +118,7 @@ class PanelsView(View):
                 leaves, partitions, first, shape, chosen, newest=settings.step is not None
             ),
             partial(setattr, canvases["coassociation"], "tip", tip),
-            partial(controls.set_visible, self._release, fixed),
+            partial(controls.set_visible, self._release, plan.cut_is_given),
         )
 
     def _colouring(self, scene: Scene, pair: tuple[int, ...]) -> dict[str, Any]:

@@ -9,9 +9,10 @@ import numpy as np
 from eac_widgets.analysis.profiles import Profiles, profile_clusters
 from eac_widgets.core.arrays import Ints
 from eac_widgets.core.threads import Progress
+from eac_widgets.core.words import plural
 from eac_widgets.data.frames import as_numbers, named_columns
 from eac_widgets.plots.profile import ProfilePanel
-from eac_widgets.plots.style import colour_of, plural, shorten
+from eac_widgets.plots.style import colour_of, shorten
 from eac_widgets.widgets import controls
 from eac_widgets.widgets.board import Board
 from eac_widgets.widgets.canvas import Canvas
