@@ -28,9 +28,11 @@ from benchmarks import plain as scripted
 from benchmarks.plain_cases import CASES
 from benchmarks.timing import at_best_threads, median_seconds, print_table
 from eac_widgets import EAC
-from eac_widgets.core import borders, ensemble, links, pieces, stages
+from eac_widgets.core import partitions as ensemble
+from eac_widgets.core import pipeline as stages
+from eac_widgets.core.cut import TiedCutWarning
 from eac_widgets.core.options import Options
-from eac_widgets.core.tree import TiedCutWarning
+from eac_widgets.recipes.auto import borders, links, pieces
 
 SEEDS = (0, 1, 2)
 MOST_ROWS = 2500

@@ -19,7 +19,7 @@ from sklearn.cluster import AgglomerativeClustering
 
 import eac_widgets as ew
 from benchmarks.timing import print_table, seconds
-from eac_widgets.core.hierarchy import CLUSTER_DISTANCES
+from eac_widgets.hierarchy.algorithms import CLUSTER_DISTANCES
 
 IN_SKLEARN = ("single", "complete", "average", "ward")
 WITHOUT_A_MATRIX = ("single", "centroid", "ward")

@@ -4,33 +4,34 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from eac_widgets.analysis.confusion import confusion
-from eac_widgets.core.coefficients import (
+from eac_widgets.core.consensus import consensus
+from eac_widgets.core.cut import TiedCutWarning, cut
+from eac_widgets.core.result import Result
+from eac_widgets.data.datasets import make_dataset
+from eac_widgets.estimator import EAC
+from eac_widgets.hierarchy.algorithms import agnes, diana
+from eac_widgets.hierarchy.coefficients import (
     agglomerative_coefficient,
     cophenetic_correlation,
     divisive_coefficient,
 )
-from eac_widgets.core.given import consensus
-from eac_widgets.core.hierarchy import agnes, diana
-from eac_widgets.core.result import Result
-from eac_widgets.core.tree import TiedCutWarning, cut
-from eac_widgets.data.datasets import make_dataset
-from eac_widgets.estimator import EAC
 
 if TYPE_CHECKING:
     from eac_widgets import plots, widgets
-    from eac_widgets.analysis.convergence import settling
-    from eac_widgets.analysis.diagnosis import diagnose
-    from eac_widgets.analysis.k_evidence import evidence_for_k
+    from eac_widgets.analysis.diagnosis.findings import diagnose
+    from eac_widgets.analysis.experiments.repeats import classic_methods, compare
+    from eac_widgets.analysis.experiments.sweeps import sweep
     from eac_widgets.analysis.profiles import profile_clusters
-    from eac_widgets.analysis.repeats import classic_methods, compare
-    from eac_widgets.analysis.stable_k import stability
-    from eac_widgets.analysis.sweeps import sweep
+    from eac_widgets.analysis.stability.convergence import settling
+    from eac_widgets.analysis.stability.k_evidence import evidence_for_k
+    from eac_widgets.analysis.stability.stable_k import stability
     from eac_widgets.data.export import label_table, save_figure, save_matrix, save_table
     from eac_widgets.data.files.reading import read_table
     from eac_widgets.data.guessing import guess_columns
     from eac_widgets.data.preparing import prepare
+    from eac_widgets.widgets.base.tab import Tab
     from eac_widgets.widgets.comparison import Comparison
-    from eac_widgets.widgets.explorer import Explorer
+    from eac_widgets.widgets.explorer.explorer import Explorer
     from eac_widgets.widgets.hierarchy.explorer import HierarchyExplorer
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "Explorer",
     "HierarchyExplorer",
     "Result",
+    "Tab",
     "TiedCutWarning",
     "agglomerative_coefficient",
     "agnes",
@@ -72,14 +74,14 @@ __all__ = [
 _LAZY_PACKAGES = ("plots", "widgets")
 _LAZY_NAMES = {
     "Comparison": "widgets.comparison",
-    "classic_methods": "analysis.repeats",
-    "compare": "analysis.repeats",
-    "diagnose": "analysis.diagnosis",
-    "sweep": "analysis.sweeps",
+    "classic_methods": "analysis.experiments.repeats",
+    "compare": "analysis.experiments.repeats",
+    "diagnose": "analysis.diagnosis.findings",
+    "sweep": "analysis.experiments.sweeps",
     "HierarchyExplorer": "widgets.hierarchy.explorer",
-    "evidence_for_k": "analysis.k_evidence",
-    "settling": "analysis.convergence",
-    "stability": "analysis.stable_k",
+    "evidence_for_k": "analysis.stability.k_evidence",
+    "settling": "analysis.stability.convergence",
+    "stability": "analysis.stability.stable_k",
     "guess_columns": "data.guessing",
     "label_table": "data.export",
     "prepare": "data.preparing",
@@ -88,7 +90,8 @@ _LAZY_NAMES = {
     "save_figure": "data.export",
     "save_matrix": "data.export",
     "save_table": "data.export",
-    "Explorer": "widgets.explorer",
+    "Tab": "widgets.base.tab",
+    "Explorer": "widgets.explorer.explorer",
 }
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from eac_widgets.core.arrays import Bools, Floats, Ints, Matrix
-from eac_widgets.core.checks import check_finite, check_table
+from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
+from eac_widgets._support.checks import check_finite, check_table
 from eac_widgets.core.options import Options
+from eac_widgets.core.pipeline import Stages
 from eac_widgets.core.result import Result
-from eac_widgets.core.stages import Stages
 
 
 class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]

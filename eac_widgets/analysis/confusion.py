@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from eac_widgets.core.arrays import Ints
-from eac_widgets.core.scores import encode_classes
+from eac_widgets._support.arrays import Ints
+from eac_widgets._support.scores import encode_classes
 
 MAX_CELLS = 4_000_000
 NO_CLASS, NO_CLUSTER = "no class", "no cluster"

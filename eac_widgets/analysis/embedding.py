@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall
 from scipy.spatial.distance import cdist
 
-from eac_widgets.analysis.sampling import sample_rows
-from eac_widgets.core.arrays import Floats
+from eac_widgets._support.arrays import Floats
+from eac_widgets._support.sampling import sample_rows
 from eac_widgets.core.coassociation import Coassociation
 
 _LANDMARKS = 300

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.scores import encode_classes
+from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.scores import encode_classes
 from eac_widgets.data.frames import as_numbers, check_row_order, unique_names
 
 _MOST_CLUSTERS = 200

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from eac_widgets.analysis.sampling import sample_rows
-from eac_widgets.core.given import GivenStages
+from eac_widgets._support.progress import Progress
+from eac_widgets._support.sampling import sample_rows
+from eac_widgets.core.consensus import GivenStages
 from eac_widgets.core.options import Options
+from eac_widgets.core.pipeline import Stages
 from eac_widgets.core.result import Result
-from eac_widgets.core.stages import Stages
-from eac_widgets.core.threads import Progress
 
 _MOST_LEAVES, _MOST_KEPT_LEAVES = 6000, 3000
 

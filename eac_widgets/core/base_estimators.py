@@ -15,10 +15,10 @@ import numpy as np
 from sklearn.base import clone
 from threadpoolctl import ThreadpoolController
 
-from eac_widgets.core.arrays import Ints, Matrix
-from eac_widgets.core.coassociation import NOISE
-from eac_widgets.core.kmeans_runs import View
-from eac_widgets.core.threads import thread_count
+from eac_widgets._kernels.kmeans.runs import Subset
+from eac_widgets._kernels.threads import thread_count
+from eac_widgets._kernels.votes.labels import NOISE
+from eac_widgets._support.arrays import Ints, Matrix
 
 _EXIT_PATIENCE = 10
 _fitting_threads: set[int] = set()
@@ -93,7 +93,7 @@ def _codes(labels: Any, names: Any) -> Ints:
 
 
 def fit_members(
-    X: Matrix, members: Iterable[tuple[Any, View]], n_jobs: int | None
+    X: Matrix, members: Iterable[tuple[Any, Subset]], n_jobs: int | None
 ) -> Generator[tuple[Ints, Placer | None], None, None]:
     """Each clusterer's labels for its view of ``X``, in order, on joblib's active backend."""
     n_jobs = n_jobs or joblib.parallel.get_active_backend()[1] or thread_count(None)
@@ -120,7 +120,7 @@ def _let_fits_end() -> None:
         time.sleep(0.01)
 
 
-def _fit(estimator: Any, X: Matrix, view: View) -> tuple[Ints, Placer | None]:
+def _fit(estimator: Any, X: Matrix, view: Subset) -> tuple[Ints, Placer | None]:
     X = view.of(X).copy()  # Some clusterers write to their input.
     # Sums split among threads round differently, and then so could the labels.
     with thread_pools().limit(limits=1):

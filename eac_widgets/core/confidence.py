@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.distances import ListedVotes
-from eac_widgets.core.weighting import cluster_votes, membership
+from eac_widgets._kernels.votes.listed import ListedVotes, cluster_votes, membership
+from eac_widgets._support.arrays import Floats, Ints
 
 STEPS = 4
 """One step sees only the rows on a border. A few also see a lobe that hangs on by little."""

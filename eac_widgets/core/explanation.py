@@ -1,9 +1,9 @@
 """One line that says what a run chose, and why."""
 
-from eac_widgets.core.arrays import Floats
+from eac_widgets._support.arrays import Floats
+from eac_widgets._support.words import plural
+from eac_widgets.core.cut import Cut
 from eac_widgets.core.options import Plan
-from eac_widgets.core.tree import Cut
-from eac_widgets.core.words import plural
 
 _WEAK_CONTRAST = 2
 

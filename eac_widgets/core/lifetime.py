@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets.core.tree import ROUNDING, Tree
 
 K_RULES = ("lifetime", "gap", "log-lifetime")

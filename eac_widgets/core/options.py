@@ -7,11 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from eac_widgets._kernels.linkage.trees import LINKAGES as PLAIN_LINKAGES
+from eac_widgets._support.checks import MAX_PARTITIONS, check_choice, check_integer, check_number
 from eac_widgets.core.base_estimators import bases_of
-from eac_widgets.core.checks import MAX_PARTITIONS, check_choice, check_integer, check_number
-from eac_widgets.core.ensemble import INITS, EnsemblePlan
 from eac_widgets.core.lifetime import K_RULES as HEIGHT_RULES
-from eac_widgets.core.linkage import LINKAGES as PLAIN_LINKAGES
+from eac_widgets.core.partitions import INITS, EnsemblePlan
 from eac_widgets.core.weighting import WEIGHTINGS
 
 RECIPES = ("auto", "classic")

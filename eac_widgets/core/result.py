@@ -8,20 +8,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from eac_widgets.core import borders
-from eac_widgets.core.arrays import Bools, Floats, Ints, Matrix
-from eac_widgets.core.checks import MAX_LEAVES, check_integer
+from eac_widgets._kernels.neighbours.nearest_point import nearest_points
+from eac_widgets._kernels.votes.listed import ListedVotes, votes_by_cluster
+from eac_widgets._kernels.votes.matching import strongest_leaves
+from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
+from eac_widgets._support.checks import MAX_LEAVES, check_integer
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.confidence import confidence
-from eac_widgets.core.distances import ListedVotes
-from eac_widgets.core.ensemble import Ensemble
+from eac_widgets.core.cut import Cut
 from eac_widgets.core.explanation import explain
-from eac_widgets.core.leaves import Leaves
-from eac_widgets.core.nearest import nearest_points
 from eac_widgets.core.options import Plan
-from eac_widgets.core.placing import cast_votes, strongest_leaves
-from eac_widgets.core.tree import Cut, Tree
-from eac_widgets.core.weighting import list_votes, votes_by_cluster
+from eac_widgets.core.partitions import Ensemble
+from eac_widgets.core.predict import cast_votes
+from eac_widgets.core.representatives import Leaves
+from eac_widgets.core.tree import Tree
+from eac_widgets.core.weighting import list_votes
+from eac_widgets.recipes.auto import borders
 
 _VOTES_AT_ONCE = 2**24
 
@@ -41,10 +43,14 @@ class Result:
     """(n_leaves,) the strays and border rows that the robust linkage moved in the tree."""
     counted: Coassociation | None = None
 
+    def per_row(self, per_leaf: Any, otherwise: float) -> Any:
+        """Each row's leaf's value. A subclass gives ``otherwise`` to rows that have no leaf."""
+        return per_leaf[self.leaves.of_row]
+
     @cached_property
     def labels(self) -> Ints:
         """(n_rows,)"""
-        return self.cut.labels[self.leaf_of_row]
+        return np.asarray(self.per_row(self.cut.labels, -1))
 
     @property
     def n_clusters(self) -> int:
@@ -55,12 +61,19 @@ class Result:
         return self.ensemble.partitions
 
     @property
+    def partition_ks(self) -> Ints | None:
+        """(n_partitions,) the k that each was asked for, unless the partitions were given."""
+        if self.leaves.points is None or self.plan.ensemble.bases:
+            return None
+        return self.plan.ensemble.draw(self.plan.n_partitions)[0]
+
+    @property
     def linkage_matrix(self) -> Floats:
         return self.tree.linkage_matrix
 
-    @property
+    @cached_property
     def leaf_of_row(self) -> Ints:
-        return self.leaves.of_row
+        return np.asarray(self.per_row(np.arange(self.tree.n_leaves, dtype=np.int32), -1))
 
     @property
     def leaf_rows(self) -> Ints:
@@ -70,7 +83,7 @@ class Result:
     @property
     def reassigned(self) -> Bools:
         """(n_rows,)"""
-        return self.leaf_reassigned[self.leaf_of_row] & (self.leaf_of_row >= 0)
+        return np.asarray(self.per_row(self.leaf_reassigned, False))
 
     @property
     def explanation(self) -> str:
@@ -109,7 +122,9 @@ class Result:
                 f"{8 * n**2 / 1e9:,.1f} GB. Ask for at most {MAX_LEAVES:,} rows, or read that of "
                 "the representatives through leaf_of_row."
             )
-        return self.evidence.block(leaves, leaves)
+        shares = self.evidence.block(leaves, leaves)
+        shares[leaves < 0] = shares[:, leaves < 0] = np.nan
+        return shares
 
     @cached_property
     def _listed(self) -> ListedVotes:
@@ -124,12 +139,13 @@ class Result:
     @cached_property
     def confidence(self) -> Floats:
         """(n_rows,) from 0 to 1. NaN for a leaf alone in its cluster, which has no pairs."""
-        return self.leaf_confidence[self.leaf_of_row]
+        return np.asarray(self.per_row(self.leaf_confidence, np.nan))
 
     @property
     def cluster_confidence(self) -> Floats:
         """(n_clusters,) the mean confidence of each cluster's rows."""
-        return np.bincount(self.labels, self.confidence) / np.bincount(self.labels)
+        labels, rows = self.cut.labels, np.bincount(self.leaves.of_row)
+        return np.bincount(labels, rows * self.leaf_confidence) / np.bincount(labels, rows)
 
     def most_doubtful(self, count: int = 10) -> Ints:
         """The positions of the rows of lowest confidence, lowest first. NaN comes last."""

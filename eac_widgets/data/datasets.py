@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.checks import check_choice, check_integer, check_number
+from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.checks import check_choice, check_integer, check_number
 from eac_widgets.core.options import seed_of
 from eac_widgets.data import shapes
 

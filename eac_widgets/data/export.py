@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from scipy.sparse import issparse
 
-from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets.data.frames import as_text, check_row_order, unique_names
 from eac_widgets.data.preparing import align
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eac_widgets.core.arrays import Floats
+from eac_widgets._support.arrays import Floats
 
 
 def unique_names(labels: Iterable[object]) -> list[str]:

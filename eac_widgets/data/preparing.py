@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eac_widgets.core.arrays import Bools, Floats, Ints
-from eac_widgets.core.checks import check_choice, check_finite
+from eac_widgets._support.arrays import Bools, Floats, Ints
+from eac_widgets._support.checks import check_choice, check_finite
 from eac_widgets.data.frames import as_numbers, is_constant, named_columns
 from eac_widgets.data.limits import check_shape
 

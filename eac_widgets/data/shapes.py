@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from eac_widgets.core.arrays import Floats, Ints
+from eac_widgets._support.arrays import Floats, Ints
 
 Shape = tuple[Floats, Ints]
 _TRIANGLE = np.array([[-0.5, -0.29], [0.5, -0.29], [0.0, 0.58]])

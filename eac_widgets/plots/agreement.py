@@ -5,17 +5,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from eac_widgets._support.arrays import Ints
+from eac_widgets._support.words import shorten
 from eac_widgets.analysis import confusion as analysis
-from eac_widgets.core.arrays import Ints
-from eac_widgets.plots.cells import LETTER_PIXELS, Cells
-from eac_widgets.plots.panel import DOTS, Panel, Series, coloured_and_marked
-from eac_widgets.plots.style import (
-    INK,
-    MUTED,
-    SHADES,
-    axes_or_new,
-    shorten,
-)
+from eac_widgets.plots.base.cells import LETTER_PIXELS, Cells
+from eac_widgets.plots.base.panel import DOTS, Panel, Series, coloured_and_marked
+from eac_widgets.plots.base.style import INK, MUTED, SHADES, axes_or_new
 
 _MOST_SHOWN = 12
 

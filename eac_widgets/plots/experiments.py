@@ -7,12 +7,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from eac_widgets.analysis.repeats import GRID, Repeats
-from eac_widgets.analysis.sweeps import Sweep
-from eac_widgets.core.arrays import Ints
-from eac_widgets.plots.grid import TilesPanel
-from eac_widgets.plots.projection import Projection, project
-from eac_widgets.plots.style import (
+from eac_widgets._support.arrays import Ints
+from eac_widgets._support.words import shorten
+from eac_widgets.analysis.experiments.repeats import GRID, Repeats
+from eac_widgets.analysis.experiments.sweeps import Sweep
+from eac_widgets.plots.base.projection import Projection, project
+from eac_widgets.plots.base.style import (
     INK,
     MARKERS,
     MUTED,
@@ -21,10 +21,10 @@ from eac_widgets.plots.style import (
     cluster_styles,
     colour_of,
     new_figure,
-    shorten,
     style_axes,
     two_places,
 )
+from eac_widgets.plots.method.partitions import TilesPanel
 
 
 def grid_arguments(repeats: Repeats, method: str, view: Projection) -> tuple[Any, ...]:

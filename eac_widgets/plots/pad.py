@@ -3,10 +3,10 @@
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 
-from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.words import plural
-from eac_widgets.plots.panel import DOTS, Panel, Series, coloured_and_marked
-from eac_widgets.plots.style import PLAIN
+from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.words import plural
+from eac_widgets.plots.base.panel import DOTS, Panel, Series, coloured_and_marked
+from eac_widgets.plots.base.style import PLAIN
 
 SIDE = 10.0
 

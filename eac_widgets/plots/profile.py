@@ -6,18 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from eac_widgets._support.arrays import Ints
+from eac_widgets._support.words import shorten
 from eac_widgets.analysis.profiles import Profiles, profile_clusters
-from eac_widgets.core.arrays import Ints
-from eac_widgets.plots.panel import DOTS, Panel, Series, coloured, coloured_and_marked, strokes
-from eac_widgets.plots.style import (
-    FAINT,
-    INK,
-    MUTED,
-    add_legend,
-    axes_or_new,
-    cluster_styles,
-    shorten,
-)
+from eac_widgets.plots.base.panel import DOTS, Panel, Series, coloured, coloured_and_marked, strokes
+from eac_widgets.plots.base.style import FAINT, INK, MUTED, add_legend, axes_or_new, cluster_styles
 
 _MOST_FEATURES = 8
 _MOST_CLUSTERS = 8

@@ -5,7 +5,7 @@ from typing import Any
 import ipywidgets
 
 from eac_widgets.widgets.comparison import Comparison
-from eac_widgets.widgets.explorer import Explorer
+from eac_widgets.widgets.explorer.explorer import Explorer
 from eac_widgets.widgets.hierarchy.explorer import HierarchyExplorer
 
 _DASHBOARDS = {

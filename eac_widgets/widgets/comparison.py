@@ -2,26 +2,39 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 import traitlets
 
-from eac_widgets.analysis.repeats import Repeats, class_count, classic_methods, repeat_tasks
-from eac_widgets.analysis.runs import Run, Task, check_estimators, stream
-from eac_widgets.analysis.sweeps import Sweep, sweep_tasks
-from eac_widgets.core.threads import Progress
+from eac_widgets._support.progress import Progress
+from eac_widgets.analysis.experiments.repeats import (
+    Repeats,
+    class_count,
+    classic_methods,
+    repeat_tasks,
+)
+from eac_widgets.analysis.experiments.runs import Run, check_estimators, stream
+from eac_widgets.analysis.experiments.sweeps import Sweep, sweep_tasks
 from eac_widgets.data.datasets import DATASETS, MEASURED
+from eac_widgets.data.value import Data
+from eac_widgets.plots.base.projection import Projection
 from eac_widgets.plots.experiments import grid_arguments, sweep_curves
-from eac_widgets.plots.grid import TilesPanel
-from eac_widgets.widgets import controls
-from eac_widgets.widgets.board import Board
-from eac_widgets.widgets.canvas import Canvas
-from eac_widgets.widgets.dashboard import Settings, setting, together
-from eac_widgets.widgets.data_dashboard import DataDashboard, Whole, dataset_arguments
-from eac_widgets.widgets.source import Data
-from eac_widgets.widgets.worker import Update
+from eac_widgets.plots.method.partitions import TilesPanel
+from eac_widgets.widgets.base import controls
+from eac_widgets.widgets.base.board import Board
+from eac_widgets.widgets.base.canvas import Canvas
+from eac_widgets.widgets.base.tab import Tab
+from eac_widgets.widgets.base.traits import Settings, Whole, setting
+from eac_widgets.widgets.base.worker import Update, together
+from eac_widgets.widgets.dashboard import Dashboard
+from eac_widgets.widgets.data_source.settings import dataset_arguments
+from eac_widgets.widgets.data_source.tab import DataTab
+from eac_widgets.widgets.export.offers import Export, table_export
+from eac_widgets.widgets.export.script import ScriptWriter
+from eac_widgets.widgets.export.tab import ExportTab
 
 _SWEEPS: dict[str, list[Any]] = {
     "noise": [0, 0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.1, 0.12, 0.15],
@@ -34,11 +47,63 @@ _SWEEP_MOSAIC = ["sweep sweep sweep words"]
 _FRAME_SECONDS = 0.4
 
 
-class Comparison(DataDashboard):
+@dataclass(frozen=True, eq=False)
+class ComparisonScene:
+    settings: Settings
+    data: Data
+    points: Projection
+    methods: dict[str, Any]
+    result: Repeats | Sweep
+    summary: str
+
+
+class ResultsTab(Tab):
+    label = "Results"
+    tooltip = "Each method's fits, or its scores along the sweep"
+
+    def build(self) -> None:
+        ex = self.dashboard
+        names = [f"method{i}" for i in range(len(ex.methods or classic_methods()))]
+        self._grids = [
+            " ".join(names[i : i + 2] + ["."] * (i + 1 == len(names)))
+            for i in range(0, len(names), 2)
+        ]
+        self._words = controls.text_area()
+        canvases = [*(Canvas(name, TilesPanel) for name in names), Canvas("sweep", sweep_curves)]
+        self.board = Board(
+            _SWEEP_MOSAIC if ex.vary else self._grids,
+            [ex.attach(canvas) for canvas in canvases],
+            extras={"words": self._words},
+            height=max(1.1, 0.55 * len(self._grids)),
+            alternative=self._grids if ex.vary else _SWEEP_MOSAIC,
+        )
+
+    def work(self, scene: ComparisonScene, progress: Progress) -> Iterator[Update]:
+        found, canvases = scene.result, self.board.canvases
+        if isinstance(found, Sweep):
+            words = _sweep_words(found) if found.runs else []
+            yield together(
+                canvases["sweep"].paint(found), partial(self._show, _SWEEP_MOSAIC, words)
+            )
+            return
+        pictures = [
+            canvases[f"method{i}"].paint(*grid_arguments(found, method, scene.points))
+            for i, method in enumerate(scene.methods)
+        ]
+        yield together(*pictures, partial(self._show, self._grids, []))
+
+    def _show(self, mosaic: list[str], words: list[str]) -> None:
+        self._words.value = controls.paragraphs(*words)
+        self.board.arrange(mosaic)
+
+
+class Comparison(Dashboard):
     """The dashboard for ``compare`` and ``sweep``. By default it runs the classic experiment.
 
     ``methods`` is a dict of names and scikit-learn clusterers.
     """
+
+    TABS = (ResultsTab, DataTab, ExportTab)
 
     n_repeats = setting(Whole(50))
     random_state = setting(Whole(0))
@@ -56,28 +121,50 @@ class Comparison(DataDashboard):
         methods: Mapping[str, Any] | None = None,
         **settings: Any,
     ) -> None:
-        self._methods = None if methods is None else check_estimators(methods)
-        self._shown: Repeats | Sweep | None = None
+        self.methods = None if methods is None else check_estimators(methods)
         self._stop = False
         super().__init__(data, true_labels, **settings)
-        names = [f"method{i}" for i in range(len(self._methods or classic_methods()))]
-        self._grids = [
-            " ".join(names[i : i + 2] + ["."] * (i + 1 == len(names)))
-            for i in range(0, len(names), 2)
-        ]
-        self._words = controls.text_area()
-        canvases = [*(Canvas(name, TilesPanel) for name in names), Canvas("sweep", sweep_curves)]
-        self.board = Board(
-            _SWEEP_MOSAIC if self.vary else self._grids,
-            [self.attach(canvas) for canvas in canvases],
-            extras={"words": self._words},
-            height=max(1.1, 0.55 * len(self._grids)),
-            alternative=self._grids if self.vary else _SWEEP_MOSAIC,
-        )
+
+    @property
+    def result(self) -> Repeats | Sweep:
+        """What ``compare`` or ``sweep`` would return. It waits for the work to end."""
+        scene: ComparisonScene = self.wait().shown
+        return scene.result
+
+    @property
+    def table(self) -> Any:
+        return self.result.table
+
+    def stop(self) -> None:
+        """End the work after the fit that is under way, and keep what is finished."""
+        self._stop = True
+
+    def script(self, scene: ComparisonScene) -> str:
+        writer, settings, data = ScriptWriter(), scene.settings, scene.data
+        writer.lines.append(f"methods = {writer.literal(scene.methods, 'method')}")
+        rows = writer.load(settings, data)
+        if settings.dataset not in DATASETS:
+            writer.lines.append(f"y = {writer.literal(data.truth, 'y')}")
+        seeds = {"n_repeats": settings.n_repeats, "random_state": settings.random_state}
+        call = f"compare(methods, {rows}, y, {writer.keywords(seeds)})"
+        if settings.vary:
+            source, swept = _what_to_sweep(data, settings)
+            source = repr(source) if isinstance(source, str) else f"({rows}, y)"
+            options = writer.keywords(swept | seeds | {"n_repeats": settings.sweep_repeats})
+            call = f"sweep(methods, {source}, {options})"
+        writer.lines.append(f"result = ew.{call}")
+        return writer.text()
+
+    def exports(self) -> list[Export]:
+        what = "A row for each fit, with its scores and its time."
+        return [table_export("Fits", what, "fits", lambda: self.table), *super().exports()]
+
+    def _arrange(self, tab_bar: Any) -> tuple[list[Any], list[Any]]:
+        data = self.data_controls
         sweeps = {name: _SWEEP_NAMES.get(name, name) for name in _SWEEPS}
         more, folded = controls.fold(
             [
-                *self.data_controls,
+                *data.folded,
                 controls.slider(
                     self,
                     "n_repeats",
@@ -106,102 +193,72 @@ class Comparison(DataDashboard):
             to_trait=self._forget_values,
         )
         stop = controls.button(self, "Stop", "Keep the fits that are finished", self.stop)
-        self.children = [
-            controls.row(self.dataset_control, self.noise_control, vary, stop, more),
+        self.observe(lambda _: self._switch_off_swept(), ["vary", "dataset"])
+        self._switch_off_swept()
+        above = [
+            controls.row(data.dataset, data.upload, data.noise, vary, stop),
+            controls.row(tab_bar, more),
             folded,
-            self.status,
-            self.board,
         ]
-        self.observe(lambda _: self._fit_data_controls(), "vary")
-        self._start()
+        return above, []
 
-    @property
-    def result(self) -> Repeats | Sweep:
-        """What ``compare`` or ``sweep`` would return. It waits for the work to end."""
-        self.wait()
-        assert self._shown is not None
-        return self._shown
+    def _setting_changed(self, change: Any) -> None:
+        if change.name != "view" and self.trait_metadata(change.name, "role") == "setting":
+            self._stop = False
+        super()._setting_changed(change)
 
-    @property
-    def table(self) -> Any:
-        return self.result.table
-
-    def stop(self) -> None:
-        """End the work after the fit that is under way, and keep what is finished."""
-        self._stop = True
-
-    def refresh(self, supersedes: bool = False) -> None:
-        self._stop = self._stop and not supersedes
-        super().refresh(supersedes)
-
-    def _fit_data_controls(self) -> None:
+    def _switch_off_swept(self) -> None:
         """A sweep sets its own values, so the control of what it varies is switched off."""
-        super()._fit_data_controls()
-        self.noise_control.control.disabled |= self.vary == "noise"
-        self.outliers_control.control.disabled = self.vary == "outliers"
-        self._size_control.control.disabled = self.vary == "n_samples"
+        data = self.data_controls
+        data.show_what_applies()
+        data.noise.control.disabled |= self.vary == "noise"
+        data.outliers.control.disabled = self.vary == "outliers"
+        data.size.control.disabled = self.vary == "n_samples"
 
     def _forget_values(self, vary: str | None) -> str | None:
         self.values = None
         return vary
 
-    def _work(self, settings: Settings, progress: Progress) -> Iterator[Update]:
-        data = self._load(settings)
-        methods = self._methods or classic_methods(class_count(data.truth))
-        plan = (data, settings.vary, repr(settings.values), settings.random_state)
-        paint: Callable[[list[Run], bool], Update]
+    def _scenes(self, settings: Settings, progress: Progress) -> Iterator[ComparisonScene]:
+        data, seed = self.source.load(settings), settings.random_state
+        methods = self.methods or classic_methods(class_count(data.truth))
+        plan = (data, settings.vary, repr(settings.values), seed)
+        outcome: Callable[[list[Run], bool], Repeats | Sweep]
         if settings.vary is None:
-            repeats = settings.n_repeats, settings.random_state
-            make = partial(repeat_tasks, methods, data.X, data.truth, *repeats)
-            tasks = self._memo("repeats", (plan, repeats), make)
-            paint = partial(self._paint_repeats, data, list(methods), settings)
+            make = partial(repeat_tasks, methods, data.X, data.truth, settings.n_repeats, seed)
+            tasks = self._memo("repeats", (plan, settings.n_repeats), make)
+            outcome = partial(Repeats, data.X)
         else:
-            varied, tasks = self._memo(
-                "sweep", (plan, settings.sweep_repeats), partial(_sweep, methods, data, settings)
-            )
-            paint = partial(self._paint_sweep, varied)
+            repeats = settings.sweep_repeats
+            sweep = partial(sweep_tasks, methods, *_what_to_sweep(data, settings), repeats, seed)
+            varied, tasks = self._memo("sweep", (plan, repeats), sweep)
+            outcome = partial(Sweep, varied)
         runs: list[Run] = self._memo("runs", tasks[0], list)
+
+        def scene(remark: str) -> ComparisonScene:
+            found, points = outcome(runs[:], not remark), self.source.project(data, settings)
+            summary = f"{len(runs)} fits, each with a fresh seed{remark}"
+            return ComparisonScene(settings, data, points, methods, found, summary)
 
         painted, fits = time.monotonic() - _FRAME_SECONDS / 2, stream(tasks[len(runs) :])
         while len(runs) < len(tasks) and not self._stop:
             progress(f"Fit {len(runs) + 1} of {len(tasks)}", len(runs) / len(tasks))
             runs.append(next(fits))
             if time.monotonic() > painted + _FRAME_SECONDS:
-                yield paint(runs[:], False)
+                yield scene(", so far")
                 painted = time.monotonic()
-        ended = "" if len(runs) == len(tasks) else f", of {len(tasks)} before it was stopped"
-        summary = f"{len(runs)} fits, each with a fresh seed{ended}"
-        yield together(paint(runs[:], not ended), partial(setattr, self.status, "summary", summary))
-
-    def _paint_repeats(
-        self, data: Data, methods: list[str], settings: Settings, runs: list[Run], complete: bool
-    ) -> Update:
-        repeats, view = Repeats(data.X, runs, complete), self._project(data, settings)
-        pictures = [
-            self.board.canvases[f"method{i}"].paint(*grid_arguments(repeats, method, view))
-            for i, method in enumerate(methods)
-        ]
-        return together(
-            *pictures, partial(self._show_data, data), partial(self._show, repeats, self._grids, [])
-        )
-
-    def _paint_sweep(self, varied: dict[str, list[Any]], runs: list[Run], complete: bool) -> Update:
-        found, (name,) = Sweep(varied, runs, complete), varied
-        words = []
-        if runs:
-            name = _SWEEP_NAMES.get(name, name)
-            words += [f"{method} breaks at {name} {at}." for method, at in found.breaks.items()]
-            words += [f"{a} overtakes {b} at {name} {at}." for at, a, b in found.turnovers]
-            words = words or ["No method breaks, and none overtakes another."]
-        picture = self.board.canvases["sweep"].paint(found)
-        return together(picture, partial(self._show, found, _SWEEP_MOSAIC, words))
-
-    def _show(self, outcome: Repeats | Sweep, mosaic: list[str], words: list[str]) -> None:
-        self._shown, self._words.value = outcome, controls.paragraphs(*words)
-        self.board.arrange(mosaic)
+        yield scene("" if len(runs) == len(tasks) else f", of {len(tasks)} before it was stopped")
 
 
-def _sweep(methods: Any, data: Data, settings: Settings) -> tuple[dict[str, list[Any]], list[Task]]:
+def _sweep_words(found: Sweep) -> list[str]:
+    (name,) = (_SWEEP_NAMES.get(name, name) for name in found.varied)
+    words = [f"{method} breaks at {name} {at}." for method, at in found.breaks.items()]
+    words += [f"{a} overtakes {b} at {name} {at}." for at, a, b in found.turnovers]
+    return words or ["No method breaks, and none overtakes another."]
+
+
+def _what_to_sweep(data: Data, settings: Settings) -> tuple[Any, dict[str, Any]]:
+    """The ``dataset`` and the settings of ``sweep``."""
     values = settings.values if settings.values is not None else _SWEEPS.get(settings.vary)
     if values is None:
         raise ValueError(f"Set values, a list, to sweep {settings.vary}.")
@@ -213,5 +270,4 @@ def _sweep(methods: Any, data: Data, settings: Settings) -> tuple[dict[str, list
             values = np.round(np.multiply(values, 10), 2)  # There it is a share of the spread.
     elif data.truth is None:
         raise ValueError("A sweep scores against true labels, and this data has none.")
-    swept = fixed | {settings.vary: list(values)}
-    return sweep_tasks(methods, source, swept, settings.sweep_repeats, settings.random_state)
+    return source, fixed | {settings.vary: list(values)}

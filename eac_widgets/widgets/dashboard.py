@@ -1,71 +1,107 @@
-"""What every dashboard shares: settings as traits, work off the kernel's thread, and errors."""
+"""What every dashboard shares: a data source, tabs, and work off the kernel's thread."""
 
 import base64
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
-from types import SimpleNamespace
-from typing import Any, Self, TypeVar
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 import ipywidgets
+import traitlets
 from IPython.display import display
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
-from eac_widgets.core.threads import Progress
-from eac_widgets.widgets import compiling
-from eac_widgets.widgets.board import Board
-from eac_widgets.widgets.canvas import Canvas, Pointer
-from eac_widgets.widgets.closing import close_widgets
-from eac_widgets.widgets.status import Status
-from eac_widgets.widgets.worker import Update, Worker
+from eac_widgets._support.memo import Memo
+from eac_widgets._support.progress import Progress
+from eac_widgets.data import export
+from eac_widgets.data.export import Target
+from eac_widgets.data.value import stroke_of
+from eac_widgets.widgets.base import compiling, controls
+from eac_widgets.widgets.base.board import Board
+from eac_widgets.widgets.base.canvas import Canvas, Pointer
+from eac_widgets.widgets.base.closing import close_widgets
+from eac_widgets.widgets.base.status import Status
+from eac_widgets.widgets.base.tab import Tab
+from eac_widgets.widgets.base.traits import Settings, setting
+from eac_widgets.widgets.base.worker import Update, Worker, together
+from eac_widgets.widgets.data_source.controls import DataControls
+from eac_widgets.widgets.data_source.settings import (
+    DRAWING,
+    DataSettings,
+    first_settings,
+    own_settings,
+)
+from eac_widgets.widgets.data_source.source import DataSource
+from eac_widgets.widgets.export.offers import Export, figure_export, script_export
 
-Trait = TypeVar("Trait")
-Settings = SimpleNamespace
-"""The values of a dashboard's settings at one moment, which is all that its work may read."""
 _FIRST_PICTURE_SECONDS = 20
 _SLOW_PARTS_SECONDS = 3
 
 
-def setting(trait: Trait) -> Trait:
-    """Mark a trait whose change makes the result stale, and stops long work."""
-    trait.tag(role="setting")  # type: ignore[attr-defined]
-    return trait
+class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
+    """Settings go in as traits, ``_scenes`` computes, and the tabs show what it found.
 
+    A subclass marks its traits, lists ``TABS``, and writes ``_arrange`` and ``_scenes``. A scene
+    has at least ``settings``, ``data``, ``result`` and ``summary``.
+    """
 
-def highlight(trait: Trait) -> Trait:
-    """Mark a trait that changes only how the result is shown."""
-    trait.tag(role="highlight")  # type: ignore[attr-defined]
-    return trait
+    TABS: ClassVar[tuple[type[Tab], ...]]
+    """The built-in tabs. The first is open at the start."""
 
+    view = setting(traitlets.Unicode())
+    """The name of the open tab."""
 
-def together(*updates: Update) -> Update:
-    def update() -> None:
-        for part in updates:
-            part()
-
-    return update
-
-
-class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
-    """A subclass marks its traits, sets ``children``, writes ``_work`` and calls ``_start``."""
-
-    board: Board
-    """What ``figure()`` and a saved notebook show."""
-
-    def __init__(self, *, synchronous: bool | None = None, **settings: Any) -> None:
+    def __init__(
+        self,
+        data: Any = None,
+        true_labels: Any = None,
+        *,
+        tabs: Iterable[type[Tab]] = (),
+        synchronous: bool | None = None,
+        **settings: Any,
+    ) -> None:
         self._holds, self._in_callback = 1, False
         self._due: bool | None = None  # A refresh that waits: does it supersede?
+        self._tabs: dict[str, Tab] = {}
+        self._tab_classes = {tab.name: tab for tab in (*self.TABS, *_checked(tabs))}
+        self._memo = Memo()
+        self.shown: Any = None
+        """The scene on screen, which may be behind the settings."""
         super().__init__()
         self.add_class("eac-dashboard")
-        self.status = Status()
+        self.status, self.source = Status(), DataSource(self)
         if synchronous is None:  # Colab loses what is sent between cells.
             synchronous = "google.colab" in sys.modules
         self._worker = Worker(self._show_status, synchronous)
         self._names = self.trait_names(role=lambda role: role is not None)
         self.observe(self._setting_changed, self._names)
-        self.set(**settings)
+        self.set(**{"view": self.TABS[0].name} | first_settings(data, true_labels) | settings)
+
+        self.data_controls, self._stage = DataControls(self), ipywidgets.VBox()
+        labels = {name: (tab.label, tab.tooltip) for name, tab in self._tab_classes.items()}
+        above, below = self._arrange(controls.tabs(self, "view", labels))
+        self.children = [*above, self.status, self._stage, *below]
+        self._holds -= 1
+        self.refresh(supersedes=True)
+
+    @property
+    def board(self) -> Board:
+        """What ``figure()`` shows."""
+        return self.tab(self._figure_tab(self.view)).board
+
+    def tab(self, name: str) -> Tab:
+        """The tab of that name, built on first use."""
+        if name not in self._tabs:
+            self._holds += 1  # Its canvases ask for a refresh as they get their sizes.
+            try:
+                self._tabs[name] = self._tab_classes[name](self)
+            finally:
+                self._holds -= 1
+        return self._tabs[name]
 
     def set(self, **settings: Any) -> Self:
         """Change several settings as one."""
@@ -79,6 +115,14 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
                 setattr(self, name, value)
         return self
 
+    def load(self, data: Any, true_labels: Any = None, **settings: Any) -> Self:
+        """Work on another array, sparse matrix, DataFrame or file, with fresh guesses."""
+        return self.set(**own_settings(data, true_labels) | settings)
+
+    def draw(self, points: ArrayLike, true_class: int = 0) -> Self:
+        """Add (m, 2) points to the drawing, as a stroke of the mouse does, and cluster it."""
+        return self.set(_strokes=(*self._strokes, stroke_of(points, true_class)), dataset=DRAWING)
+
     def wait(self) -> Self:
         """Wait until all work is done and shown. Raises what the work raised."""
         self._worker.wait(to_the_end=True)
@@ -90,10 +134,27 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
         """The panels, for the current settings, as a matplotlib figure."""
         return self.wait().board.figure()
 
+    def save_figure(self, path: Target, *, overwrite: bool = False) -> Path:
+        """Write ``figure()`` as .png, .svg or .pdf."""
+        return export.save_figure(self.figure(), path, overwrite=overwrite)
+
+    def to_code(self) -> str:
+        """A short script that gives the same result without the dashboard."""
+        return self.script(self._current())
+
+    def script(self, scene: Any) -> str:
+        raise NotImplementedError
+
+    def exports(self) -> list[Export]:
+        """What the Export tab offers."""
+        return [figure_export(self.figure), script_export(self.to_code)]
+
     def close(self) -> None:
         """Stop the work, and close this widget and all those in it."""
         if hasattr(self, "_worker"):
             self._worker.close()
+        for tab in self._tabs.values():
+            tab.close()
         for child in self.children:
             close_widgets(child)
         self.layout.close()
@@ -113,7 +174,9 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
         """Run ``_work`` on the settings as they are now."""
         self._due = supersedes or bool(self._due)
         if not self._holds:
-            supersedes, self._due = self._due, None
+            self.tab(self._figure_tab(self.view))
+            self._stage.children = [self.tab(self.view).board]
+            supersedes, self._due = bool(self._due), None
             settings = Settings(**{name: getattr(self, name) for name in self._names})
             self._worker.submit(partial(self._work, settings), supersedes, self._in_callback)
 
@@ -142,25 +205,54 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
             canvas.on_pointer = self.guarded(on_pointer)
         return canvas
 
-    def _work(self, settings: Settings, progress: Progress) -> Iterator[Update]:
-        """Compute and paint, on the worker's thread, and yield what changes the widgets.
-
-        The first update makes the dashboard current. Any later ones fill in slower parts.
-        """
+    def _arrange(self, tab_bar: Any) -> tuple[list[Any], list[Any]]:
+        """Make the controls, and return those above and those below the open tab."""
         raise NotImplementedError
 
-    def _start(self) -> None:
-        self._holds -= 1
-        self.refresh(supersedes=True)
+    def _scenes(self, settings: Settings, progress: Progress) -> Iterator[Any]:
+        """Compute on the worker's thread. Long work may yield a scene after each part."""
+        raise NotImplementedError
 
-    def _is_quick(self) -> bool:
-        """Whether displaying should wait for the first picture, to store it in the notebook."""
-        return True
+    def _figure_tab(self, view: str) -> str:
+        """The tab that is painted whichever is open, so that ``figure()`` is current."""
+        return self.TABS[0].name
+
+    def _work(self, settings: Settings, progress: Progress) -> Iterator[Update]:
+        """The first update makes the dashboard current. Any later ones fill in slower parts."""
+        main, opened = self._tabs[self._figure_tab(settings.view)], self._tabs[settings.view]
+        for scene in self._scenes(settings, progress):
+            updates: list[Update] = [*main.work(scene, progress), partial(self._show, scene)]
+            if opened is main:
+                yield together(*updates)
+                continue
+            yield together(*updates, partial(opened.board.add_class, "eac-pending"))
+            for update in opened.work(scene, progress):
+                yield together(update, partial(opened.board.remove_class, "eac-pending"))
+
+    def _show(self, scene: Any) -> None:
+        self.shown, self.status.summary = scene, scene.summary
+        self.data_controls.show(scene.data)
+        if scene.settings.view == self.view:  # A tab may have changed its board.
+            self._stage.children = [self._tabs[self.view].board]
+
+    def _current(self) -> Any:
+        """The scene for the settings as they are now."""
+        self._wait_until_current()
+        if self.shown is None or self.comm is None:
+            raise RuntimeError("This explorer is closed.")
+        return self.shown
 
     def _wait_until_current(self) -> None:
         self._worker.wait()
         if self._worker.stale and self._worker.error:
             raise self._worker.error
+
+    @traitlets.validate("view")
+    def _check_view(self, proposal: Any) -> str:
+        if proposal.value not in self._tab_classes:
+            names = ", ".join(map(repr, self._tab_classes))
+            raise traitlets.TraitError(f"view must be one of {names}; got {proposal.value!r}.")
+        return str(proposal.value)
 
     def _setting_changed(self, change: Any) -> None:
         self.refresh(self.trait_metadata(change.name, "role") == "setting")
@@ -181,7 +273,7 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
         return bundle
 
     def _await_first_picture(self) -> None:
-        notice, deadline = None, time.monotonic() + _FIRST_PICTURE_SECONDS * self._is_quick()
+        notice, deadline = None, time.monotonic() + _FIRST_PICTURE_SECONDS * self.source.is_small
         while time.monotonic() < deadline and not self._worker.wait(0.05):
             if compiling.watcher.depth:
                 deadline = time.monotonic() + _FIRST_PICTURE_SECONDS
@@ -190,13 +282,24 @@ class Dashboard(ipywidgets.VBox):  # type: ignore[misc]
                 )
         if notice:
             notice.update({"text/plain": ""}, raw=True)
-        self._worker.wait(_SLOW_PARTS_SECONDS * self._is_quick(), to_the_end=True)
+        self._worker.wait(_SLOW_PARTS_SECONDS * self.source.is_small, to_the_end=True)
 
     def _picture(self) -> bytes:
-        return self.board.picture()
+        """Of the open tab or, if that has drawn nothing, of the main one."""
+        board = self.tab(self.view).board
+        drawn = any(canvas.frame is not None for canvas in board.canvases.values())
+        return (board if drawn else self.board).picture()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.status.summary}>"
+
+
+def _checked(tabs: Iterable[type[Tab]]) -> list[type[Tab]]:
+    listed: list[Any] = [tabs] if isinstance(tabs, type) else list(tabs)
+    for tab in listed:
+        if not (isinstance(tab, type) and issubclass(tab, Tab)):
+            raise ValueError(f"tabs takes subclasses of Tab, such as [MyTab]; got {tab!r}.")
+    return listed
 
 
 def _explain(error: Exception) -> str:

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import eac_widgets as ew
-from eac_widgets.analysis.k_map import KMap
+from eac_widgets.analysis.diagnosis.k_map import KMap
 from eac_widgets.core.options import Options
 
 X, Y = ew.make_dataset("moons", 150, noise=0.1)

@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 
 import eac_widgets as ew
-from eac_widgets.analysis.reference import principal_spreads
+from eac_widgets.analysis.stability.reference import principal_spreads
 
 CORNERS = [[0, 0], [10, 0], [0, 12], [11, 12]]
 X, Y = make_blobs(120, centers=CORNERS, random_state=0)

@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb
 from PIL import Image
 from playwright.sync_api import expect
 
-from eac_widgets.plots.style import ALERT, PALETTE
+from eac_widgets.plots.base.style import ALERT, PALETTE
 
 PANELS = "partitions", "coassociation", "clusters", "dendrogram", "lifetimes"
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
+from eac_widgets._kernels.linkage.trees import link
 from eac_widgets.core.coassociation import Coassociation
-from eac_widgets.core.linkage import link
 
 AGGLOMERATIVE = ["single", "average", "complete", "weighted", "ward"]
 

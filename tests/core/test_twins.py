@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import cophenet, is_valid_linkage, linkage
 from scipy.spatial.distance import squareform
 
 from eac_widgets.core.coassociation import Coassociation
-from eac_widgets.core.twins import link_votes
+from eac_widgets.core.linkage import link_votes
 
 
 @pytest.mark.parametrize("method", ["single", "average", "complete", "weighted"])

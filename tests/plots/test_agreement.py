@@ -4,7 +4,7 @@ import numpy as np
 
 import eac_widgets as ew
 from eac_widgets.plots.agreement import ConfusionPanel
-from eac_widgets.plots.style import axes_or_new
+from eac_widgets.plots.base.style import axes_or_new
 
 
 def test_class_names_stay_text():

@@ -10,10 +10,10 @@ from scipy.cluster import hierarchy
 from sklearn.cluster import KMeans
 
 import eac_widgets as ew
-from eac_widgets.analysis.sweeps import Sweep
-from eac_widgets.plots.opinion import OpinionPanel
-from eac_widgets.plots.projection import project
-from eac_widgets.plots.style import DPI, PALETTE, SHADES, cluster_styles
+from eac_widgets.analysis.experiments.sweeps import Sweep
+from eac_widgets.plots.base.projection import project
+from eac_widgets.plots.base.style import DPI, PALETTE, SHADES, cluster_styles
+from eac_widgets.plots.stability.k_measures import KMeasurePanel
 
 X, Y = ew.make_dataset("unequal_blobs", 60)
 
@@ -125,7 +125,7 @@ def test_the_chosen_k_is_named_clear_of_the_bars(model):
 
 def test_the_current_k_is_shaded_below_the_legend():
     table = pd.DataFrame({"k": range(2, 11), "pac": 0.4, "reference_pac": 0.5})
-    panel = OpinionPanel(live_axes(230, 220))
+    panel = KMeasurePanel(live_axes(230, 220))
     panel.update(table, "pac", None, 6)
     panel.ax.figure.canvas.draw()
     shade, words = panel.live[0], panel.ax.get_legend().get_texts()[0]

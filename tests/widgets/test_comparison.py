@@ -45,7 +45,7 @@ def test_the_first_frame_of_a_later_sweep_is_not_a_thumbnail():
 
 def test_the_control_of_what_is_swept_is_switched_off():
     comparison = ew.Comparison(n_samples=60, vary="noise", values=[0, 0.1], sweep_repeats=1)
-    sliders = comparison.noise_control.control, comparison.outliers_control.control
+    sliders = comparison.data_controls.noise.control, comparison.data_controls.outliers.control
     assert [slider.disabled for slider in sliders] == [True, False]
     comparison.set(vary="outliers").wait()
     assert [slider.disabled for slider in sliders] == [False, True]

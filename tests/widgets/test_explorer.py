@@ -14,9 +14,9 @@ from traitlets import TraitError
 
 import eac_widgets as ew
 from eac_widgets.data.datasets import DATASETS
-from eac_widgets.widgets.canvas import Pointer
-from eac_widgets.widgets.scenarios import SCENARIOS
-from eac_widgets.widgets.views import VIEWS
+from eac_widgets.widgets.base.canvas import Pointer
+from eac_widgets.widgets.base.controls import UNSET
+from eac_widgets.widgets.explorer.scenarios import SCENARIOS
 
 
 def images(ex):
@@ -68,7 +68,8 @@ def test_controls_and_attributes_follow_each_other(label, name, first, second):
     control(ex, label).value = first
     assert getattr(ex, name) == first
     setattr(ex, name, second)
-    assert control(ex.wait(), label).value == getattr(ex, name) == second
+    assert getattr(ex, name) == second
+    assert control(ex.wait(), label).value == (UNSET if second is None else second)
 
 
 def test_every_control_has_a_tooltip():
@@ -153,7 +154,7 @@ def test_every_dataset_is_drawn(name):
     assert all(images(ew.Explorer(name, n_partitions=10, outliers=0.02)).values())
 
 
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("view", [tab.name for tab in ew.Explorer.TABS])
 @pytest.mark.parametrize("kind", ["two rows", "equal rows", "one feature", "partitions"])
 def test_every_view_copes_with_odd_data(view, kind):
     values = np.random.default_rng(0).integers(3, size=(30, 4))
@@ -190,7 +191,7 @@ def test_closing_frees_every_widget(kind):
     dashboard = getattr(ew, kind)(n_samples=40).wait()
     if kind == "Explorer":
         dashboard.panel("dendrogram")
-        for view in VIEWS:
+        for view in [tab.name for tab in ew.Explorer.TABS]:
             dashboard.set(view=view, n_partitions=5).wait()
     dashboard.close()
     assert set(_instances) <= before

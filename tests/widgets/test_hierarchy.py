@@ -5,9 +5,9 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import chebyshev, pdist, squareform
 
 import eac_widgets as ew
-from eac_widgets.core.hierarchy import CLUSTER_DISTANCES
-from eac_widgets.plots.step_tree import branch_styles
-from eac_widgets.widgets.canvas import Pointer
+from eac_widgets.hierarchy.algorithms import CLUSTER_DISTANCES
+from eac_widgets.plots.hierarchy.step_tree import branch_styles
+from eac_widgets.widgets.base.canvas import Pointer
 
 
 @pytest.fixture
@@ -151,4 +151,4 @@ def test_the_eac_explorer_compares_with_the_classes(explore):
     settings = {"kind": ew.Explorer, "n_partitions": 20, "n_clusters": 3, "linkage": "average"}
     for truth, words in ((y, "100.0% in the matched cells"), (None, "No point has a class")):
         ex = explore(X, true_labels=truth, view="classes", **settings)
-        assert words in ex._views["classes"].board.canvases["confusion"].description
+        assert words in ex.tab("classes").board.canvases["confusion"].description

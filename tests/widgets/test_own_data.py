@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import eac_widgets as ew
-from eac_widgets.widgets.canvas import Pointer
+from eac_widgets.widgets.base.canvas import Pointer
 
 X, Y = load_iris(return_X_y=True)
 NAMES = ["<b>x</b>", "$a_1$", "=1+1", 'it\'s "x"']
@@ -46,7 +46,7 @@ def words(ex, view):
         own = [widget.value] if "eac-text" in widget._dom_classes else []
         return own + [text for child in getattr(widget, "children", ()) for text in within(child)]
 
-    return " ".join(within(ex.set(view=view).wait()._views[view].board))
+    return " ".join(within(ex.set(view=view).wait().tab(view).board))
 
 
 SOURCES = {
@@ -121,7 +121,7 @@ def test_a_class_is_one_in_any_letter_case_but_a_genotype_is_not(explorer):
 
 def test_drawing_with_the_keyboard(explorer):
     ex = explorer(view="draw").wait()
-    pad = ex._views["draw"].board.canvases["pad"]
+    pad = ex.tab("draw").board.canvases["pad"]
     for key in ("Enter", *["ArrowRight"] * 6, *["ArrowDown"] * 4, "Enter"):
         pad.on_pointer(Pointer("key", np.zeros((1, 2)), key))
     blobs = ex.wait().shown.data.X.reshape(2, -1, 2)
@@ -209,7 +209,7 @@ def test_saving(explorer, tmp_path):
 
 def test_uploads_arrive_whole_or_are_refused(explorer):
     ex, content = explorer().wait(), FRAME.to_csv().encode()
-    button = ex.upload_button()
+    button = ex.data_controls.upload
 
     def send(offset, end, size=len(content)):  # noqa: B008
         request = {"id": 1, "name": "../a.csv", "size": size, "offset": offset}
@@ -222,7 +222,7 @@ def test_uploads_arrive_whole_or_are_refused(explorer):
     assert "interrupted" in ex.status.error
     assert ex.dataset == "circles"
     send(100, None)
-    path = ex.wait().opened_table.own.content
+    path = ex.wait().source.opened_table.own.content
     assert path.read_bytes() == content
     assert path.resolve().parent.parent.name.startswith("eac-uploads-")
 

@@ -8,14 +8,14 @@ import pytest
 from scipy import sparse
 
 import eac_widgets as ew
-from eac_widgets.widgets.canvas import Pointer
+from eac_widgets.widgets.base.canvas import Pointer
 
 X, _ = ew.make_dataset("blobs", 60, spread=0.3)
 QUICK = {"recipe": "classic", "linkage": "average", "n_partitions": 20}
 
 
 def board_of(explorer):
-    return explorer.wait()._views[explorer.view].board
+    return explorer.wait().tab(explorer.view).board
 
 
 def words(board):

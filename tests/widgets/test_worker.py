@@ -1,7 +1,7 @@
 import threading
 import time
 
-from eac_widgets.widgets.worker import Worker
+from eac_widgets.widgets.base.worker import Worker
 
 
 def worker_and_log():

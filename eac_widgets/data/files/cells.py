@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from eac_widgets.core.arrays import Bools, Ints
+from eac_widgets._support.arrays import Bools, Ints
 from eac_widgets.data.export import FORMULA_START
 from eac_widgets.data.files.grid import Notes
 

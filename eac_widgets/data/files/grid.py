@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from eac_widgets.core.arrays import Bools, Ints
+from eac_widgets._support.arrays import Bools, Ints
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from eac_widgets.core.arrays import Bools, Ints
+from eac_widgets._support.arrays import Bools, Ints
 from eac_widgets.data.files.cells import is_missing, is_number, mask
 from eac_widgets.data.files.grid import Grid, Notes
 

@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
-from eac_widgets.core.checks import check_choice, check_integer
+from eac_widgets._support.checks import check_choice, check_integer
 from eac_widgets.data import limits
 from eac_widgets.data.export import FORMULA_START
 from eac_widgets.data.files.cells import Converter, is_missing

@@ -1,25 +1,23 @@
 """The hierarchy explorer's controls for the method and the steps."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets
 
-from eac_widgets.analysis.steps import BY_HAND
-from eac_widgets.core.hierarchy import CLUSTER_DISTANCES
 from eac_widgets.data.datasets import DATASETS
-from eac_widgets.widgets import controls
+from eac_widgets.hierarchy.algorithms import CLUSTER_DISTANCES
+from eac_widgets.hierarchy.steps import BY_HAND
+from eac_widgets.widgets.base import controls
+from eac_widgets.widgets.base.owner import Owner
+from eac_widgets.widgets.base.player import Player
 from eac_widgets.widgets.hierarchy.scene import HierarchyScene
-from eac_widgets.widgets.player import Player
-
-if TYPE_CHECKING:
-    from eac_widgets.widgets.hierarchy.explorer import HierarchyExplorer
 
 _FEW_POINTS, _MOST_CLUSTERS = 8, 20
 _SLOW_STEP_MS, _QUICK_STEP_MS = 1200, 100
 
 
 class HierarchyControls:
-    def __init__(self, ex: "HierarchyExplorer") -> None:
+    def __init__(self, ex: Owner) -> None:
         self._explorer, self._k, self._number, self._last = ex, 1, 1, 1
         algorithms = {"agnes": "AGNES: merge", "diana": "DIANA: split"}
         linkages = {name: name for name in CLUSTER_DISTANCES}

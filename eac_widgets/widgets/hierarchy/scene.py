@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eac_widgets.analysis.steps import Step, Steps
-from eac_widgets.core.arrays import Floats, Ints
-from eac_widgets.core.tree import Cut
-from eac_widgets.plots.projection import Projection
-from eac_widgets.widgets.dashboard import Settings
-from eac_widgets.widgets.source import Data
+from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.words import plural
+from eac_widgets.core.cut import Cut
+from eac_widgets.data.value import Data
+from eac_widgets.hierarchy.steps import Step, Steps
+from eac_widgets.plots.base.projection import Projection
+from eac_widgets.plots.base.style import two_places
+from eac_widgets.widgets.base.traits import Settings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,11 +26,7 @@ class HierarchyResult:
     @property
     def labels(self) -> Ints:
         """One for each of the user's rows, and -1 for a row that was left out."""
-        if self.data.kept is None:
-            return self.cut.labels
-        labels = np.full(len(self.data.frame()), -1)
-        labels[self.data.kept] = self.cut.labels
-        return labels
+        return np.asarray(self.data.on_table(self.cut.labels, -1))
 
     @property
     def n_clusters(self) -> int:
@@ -61,3 +59,18 @@ class HierarchyScene:
     @property
     def height_name(self) -> str:
         return "diameter" if self.method == "diana" else "cluster distance"
+
+    @property
+    def summary(self) -> str:
+        result, kind = self.result, "divisive" if self.method == "diana" else "agglomerative"
+        scores = {
+            f"{kind} coefficient": result.coefficient,
+            "cophenetic correlation": result.cophenetic_correlation,
+        }
+        parts = [self.data.summary, plural(len(result.cut.labels), "point")]
+        parts += [
+            f"{name} {two_places(score)}" for name, score in scores.items() if np.isfinite(score)
+        ]
+        if result.cut.splits_tie:
+            parts.append(f"k = {result.n_clusters} splits a tie, so other clusters are as good")
+        return " · ".join(filter(None, parts))

@@ -1,71 +1,57 @@
 """The hierarchy explorer's tabs. Each is built when first opened, and only sets traits."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eac_widgets.core.arrays import Ints
-from eac_widgets.core.hierarchy import BY_CENTROIDS, CLUSTER_DISTANCES, agglomerate, split_up
-from eac_widgets.core.linkage import division_matrix
-from eac_widgets.core.stages import Memo
-from eac_widgets.core.threads import Progress
-from eac_widgets.core.tree import Tree, cut_tree
+from eac_widgets._kernels.linkage.trees import division_matrix
+from eac_widgets._support.arrays import Ints
+from eac_widgets._support.progress import Progress
+from eac_widgets.core.cut import cut_tree
+from eac_widgets.core.tree import Tree
+from eac_widgets.hierarchy.algorithms import BY_CENTROIDS, CLUSTER_DISTANCES, agglomerate, split_up
 from eac_widgets.plots.agreement import ConfusionPanel
-from eac_widgets.plots.linkage_tile import LinkageTilePanel
-from eac_widgets.plots.scatter import ScatterPanel, headline
-from eac_widgets.plots.step_points import StepPointsPanel
-from eac_widgets.plots.step_tree import StepTreePanel, headroom
-from eac_widgets.plots.style import PALETTE, cluster_styles
-from eac_widgets.plots.tree import DendrogramPanel
-from eac_widgets.plots.worksheet import WorksheetPanel
-from eac_widgets.widgets import controls
-from eac_widgets.widgets.board import Board
-from eac_widgets.widgets.canvas import Canvas, Pointer
-from eac_widgets.widgets.dashboard import together
-from eac_widgets.widgets.gestures import ARROW_STEPS
+from eac_widgets.plots.base.style import PALETTE, cluster_styles
+from eac_widgets.plots.hierarchy.linkage_tile import LinkageTilePanel
+from eac_widgets.plots.hierarchy.step_points import StepPointsPanel
+from eac_widgets.plots.hierarchy.step_tree import StepTreePanel, headroom
+from eac_widgets.plots.hierarchy.worksheet import WorksheetPanel
+from eac_widgets.plots.method.scatter import ScatterPanel, headline
+from eac_widgets.plots.method.tree import DendrogramPanel
+from eac_widgets.widgets.base import controls
+from eac_widgets.widgets.base.board import Board
+from eac_widgets.widgets.base.canvas import ARROW_STEPS, Canvas, Pointer
+from eac_widgets.widgets.base.closing import close_widgets
+from eac_widgets.widgets.base.tab import Tab
+from eac_widgets.widgets.base.worker import Update, together
 from eac_widgets.widgets.hierarchy.scene import HierarchyScene
-from eac_widgets.widgets.worker import Update
-
-if TYPE_CHECKING:
-    from eac_widgets.widgets.hierarchy.explorer import HierarchyExplorer
 
 
-class Tab:
-    label: str
-    tooltip: str
-    boards: list[Board]
-
-    def __init__(self, explorer: "HierarchyExplorer") -> None:
-        self.explorer, self.memo = explorer, Memo()
-        self.build()
-
-    def build(self) -> None:
-        """Make ``boards``."""
-        raise NotImplementedError
-
-    def paint(self, scene: HierarchyScene, progress: Progress) -> tuple[Board, Update]:
-        """On the worker's thread: the board to show, and the update that fills it."""
-        raise NotImplementedError
-
+class _HierarchyTab(Tab):
     @property
     def _shown(self) -> HierarchyScene:
-        assert self.explorer.shown is not None  # A canvas without a picture reports nothing.
-        return self.explorer.shown
+        scene: HierarchyScene = self.dashboard.shown  # A canvas without a picture reports nothing.
+        return scene
 
 
-class StepsTab(Tab):
+class StepsTab(_HierarchyTab):
     label = "Steps"
     tooltip = "One merge, or one move of a split, at a time"
 
     def build(self) -> None:
-        self.boards = [
+        self._boards = [
             self._board([*["step tree"] * 5, "words words"]),
             self._board([*["step tree"] * 4, *["step table"] * 6, *["words words"] * 2]),
         ]
+        self.board = self._boards[0]
+
+    def close(self) -> None:
+        for board in self._boards:
+            close_widgets(board)
 
     def _board(self, mosaic: list[str]) -> Board:
-        attach, keys = self.explorer.attach, "← → step."
+        attach, keys = self.dashboard.attach, "← → step."
         canvases = [
             attach(Canvas("step", StepPointsPanel, hint=keys), self._press),
             attach(
@@ -77,9 +63,9 @@ class StepsTab(Tab):
             canvases.append(attach(Canvas("table", WorksheetPanel, hint=keys), self._press))
         return Board(mosaic, canvases, extras={"words": controls.text_area().add_class("eac-step")})
 
-    def paint(self, scene: HierarchyScene, progress: Progress) -> tuple[Board, Update]:
+    def work(self, scene: HierarchyScene, progress: Progress) -> Iterator[Update]:
         step, steps, metric = scene.step, scene.result.steps, scene.settings.metric
-        board, k = self.boards[steps.by_hand], step.n_clusters
+        board, k = self._boards[steps.by_hand], step.n_clusters
         # Beyond the palette's colours no marker would be told apart, and each costs time to draw.
         looks = self.memo("looks", steps, lambda: scene.node_styles % len(PALETTE))
         cut, styles = self.memo(
@@ -97,13 +83,13 @@ class StepsTab(Tab):
         ]
         if step.worksheet:
             updates.append(board.canvases["table"].paint(step.worksheet, parts))
-        return board, together(*updates)
+        yield together(*updates, partial(setattr, self, "board", board))
 
     def _press(self, pointer: Pointer) -> None:
         if pointer.key in ARROW_STEPS:
             last = len(self._shown.result.steps)
-            now = min(self.explorer.step or self._shown.number, last)
-            self.explorer.step = int(np.clip(now + ARROW_STEPS[pointer.key], 1, last))
+            now = min(self.dashboard.step or self._shown.number, last)
+            self.dashboard.step = int(np.clip(now + ARROW_STEPS[pointer.key], 1, last))
 
     def _go_to_link(self, pointer: Pointer) -> None:
         if pointer.kind != "click":
@@ -113,27 +99,27 @@ class StepsTab(Tab):
         left, right = (tree.starts + tree.sizes / 2)[tree.children].T
         across = (np.clip(pointer.x, left, right) - pointer.x) / tree.n_leaves
         up = (heights - pointer.y) / (heights.max() or 1)
-        self.explorer.step = steps.number_of(int(np.hypot(across, up).argmin()))
+        self.dashboard.step = steps.number_of(int(np.hypot(across, up).argmin()))
 
 
-class ClustersTab(Tab):
+class ClustersTab(_HierarchyTab):
     label = "Clusters"
     tooltip = "The tree cut into k clusters, and how they meet the true classes"
 
     def build(self) -> None:
-        attach, hint = self.explorer.attach, "Drag, or press ↑ ↓, to move the cut."
+        attach, hint = self.dashboard.attach, "Drag, or press ↑ ↓, to move the cut."
         canvases = [
             attach(Canvas("clusters", ScatterPanel)),
             attach(Canvas("dendrogram", DendrogramPanel, hint=hint, drag="level"), self._move_cut),
             attach(Canvas("confusion", ConfusionPanel)),
         ]
-        self.boards = [Board(["clusters dendrogram", "clusters confusion"], canvases)]
+        self.board = Board(["clusters dendrogram", "clusters confusion"], canvases)
 
-    def paint(self, scene: HierarchyScene, progress: Progress) -> tuple[Board, Update]:
-        result, data, styles, [board] = scene.result, scene.data, scene.styles, self.boards
+    def work(self, scene: HierarchyScene, progress: Progress) -> Iterator[Update]:
+        result, data, styles, board = scene.result, scene.data, scene.styles, self.board
         tree, labels, canvases = result.steps.tree, result.cut.labels, board.canvases
         truth = np.full(len(labels), -1) if data.truth is None else data.truth
-        return board, together(
+        yield together(
             canvases["clusters"].paint(scene.points, labels, styles, headline(labels, truth)),
             canvases["dendrogram"].paint(
                 tree, result.cut, styles, ylabel=scene.height_name, ceiling=headroom(tree)
@@ -146,34 +132,34 @@ class ClustersTab(Tab):
         if pointer.kind != "key":
             k = result.steps.tree.clusters_at(pointer.y)
         elif pointer.key in ARROW_STEPS:
-            k = (self.explorer.n_clusters or result.n_clusters) + ARROW_STEPS[pointer.key]
+            k = (self.dashboard.n_clusters or result.n_clusters) + ARROW_STEPS[pointer.key]
         else:
             return
-        self.explorer.set(n_clusters=int(np.clip(k, 1, len(result.cut.labels))), step=None)
+        self.dashboard.set(n_clusters=int(np.clip(k, 1, len(result.cut.labels))), step=None)
 
 
 class LinkagesTab(Tab):
-    label = "Side by side"
+    label, name = "Side by side", "linkages"
     tooltip = "Every linkage, and DIANA, on the same data and with the same k"
     _METHODS = (*CLUSTER_DISTANCES, "diana")
 
     def build(self) -> None:
         hint = "Click, or press Enter, to choose this method."
         canvases = [
-            self.explorer.attach(
+            self.dashboard.attach(
                 Canvas(name, LinkageTilePanel, hint=hint), partial(self._choose, name)
             )
             for name in self._METHODS
         ]
-        self.boards = [Board([" ".join(self._METHODS[:4]), " ".join(self._METHODS[4:])], canvases)]
+        self.board = Board([" ".join(self._METHODS[:4]), " ".join(self._METHODS[4:])], canvases)
 
-    def paint(self, scene: HierarchyScene, progress: Progress) -> tuple[Board, Update]:
+    def work(self, scene: HierarchyScene, progress: Progress) -> Iterator[Update]:
         updates = []
-        for name, canvas in self.boards[0].canvases.items():
+        for name, canvas in self.board.canvases.items():
             clusters = self._clusters(name, scene, progress)
             title, chosen = "DIANA" if name == "diana" else name, name == scene.method
             updates.append(canvas.paint(scene.points, title, *clusters, scene.data.truth, chosen))
-        return self.boards[0], together(*updates)
+        yield together(*updates)
 
     def _clusters(
         self, name: str, scene: HierarchyScene, progress: Progress
@@ -200,7 +186,4 @@ class LinkagesTab(Tab):
             method = (
                 {"algorithm": name} if name == "diana" else {"algorithm": "agnes", "linkage": name}
             )
-            self.explorer.set(**method)
-
-
-TABS = {"steps": StepsTab, "clusters": ClustersTab, "linkages": LinkagesTab}
+            self.dashboard.set(**method)

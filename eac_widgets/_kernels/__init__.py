@@ -1,0 +1,1 @@
+"""The numba code, behind functions that say what they compute."""

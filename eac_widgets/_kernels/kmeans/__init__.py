@@ -1,0 +1,1 @@
+"""Lloyd's k-means, many runs to a call. Start at ``runs``."""

@@ -1,0 +1,119 @@
+"""Lloyd's k-means on a table D of squared distances, with no coordinates and no centres.
+
+For a cluster S with mean c, |x − c|² = mean of D[x, S] − half the mean of D[S, S].
+"""
+
+import math
+
+import numpy as np
+
+from eac_widgets._kernels.jit import kernel, subroutine
+from eac_widgets._support.arrays import Bools, Floats, Ints
+
+
+def run_table_kmeans(
+    table: Floats, rows: Ints, k: int, seed: int, plus_plus: bool, max_iter: int, stop: Bools
+) -> Ints:
+    """Labels for ``rows`` of the table. Setting ``stop[0]`` abandons the work."""
+    random = np.random.default_rng(seed)
+    if plus_plus:
+        starts = _plus_plus(table, rows, random.random((k, 2 + int(math.log(k)))))
+    else:
+        starts = random.choice(rows, k, replace=False)
+    return _lloyd(table, rows, starts, max_iter, stop)
+
+
+@kernel
+def _plus_plus(table: Floats, rows: Ints, draws: Floats) -> Ints:
+    """Greedy k-means++, with a row of uniform ``draws`` for each centre's trials."""
+    chosen = np.empty(len(draws), np.intp)
+    chosen[0] = rows[int(draws[0, 0] * len(rows))]
+    cost, lowered = np.zeros(len(table), np.float32), np.empty(len(table), np.float32)
+    running = np.empty(len(table))
+    for row in rows:
+        cost[row] = np.inf
+    for c in range(1, len(draws)):
+        latest, potential = table[chosen[c - 1]], 0.0
+        for j in range(len(table)):
+            cost[j] = min(cost[j], latest[j])
+            running[j] = potential = potential + cost[j]
+        if potential == 0:
+            return chosen[:c]
+        least = np.inf
+        for draw in draws[c]:
+            trial = np.searchsorted(running, (1 - draw) * potential)
+            distances = table[trial]
+            for j in range(len(table)):
+                lowered[j] = min(cost[j], distances[j])
+            left = _sum(lowered)
+            if left < least:
+                least, chosen[c] = left, trial
+    return chosen
+
+
+@subroutine
+def _sum(values: Floats) -> float:
+    """In four parts, so that one addition need not wait for the last."""
+    a = b = c = d = 0.0
+    for j in range(0, len(values) - 3, 4):
+        four = values[j : j + 4]
+        a, b, c, d = a + four[0], b + four[1], c + four[2], d + four[3]
+    for j in range(len(values) & ~3, len(values)):
+        a += values[j]
+    return a + b + c + d
+
+
+@kernel
+def _lloyd(table: Floats, rows: Ints, starts: Ints, max_iter: int, stop: Bools) -> Ints:
+    n, k = len(table), len(starts)
+    sums, sizes = np.zeros((k, n)), np.ones(k)  # sums[c, x] is the sum of D[x, S] for cluster c.
+    labels, nearest, costs = np.full(n, -1), np.zeros(n, np.intp), np.empty(n)
+    for c in range(k):
+        labels[starts[c]] = c
+        _add(sums[c], table[starts[c]], 1.0)
+    for iteration in range(max_iter + 1):
+        _find_nearest(sums, sizes, labels, nearest, costs)
+        for c in range(k):
+            if sizes[c] == 0:  # As in scikit-learn, it restarts at the worst-served point.
+                worst = rows[np.argmax(costs[rows])]
+                if costs[worst] > 0:
+                    nearest[worst], costs[worst] = c, 0
+        if iteration == max_iter:
+            break
+        settled = True
+        for row in rows:
+            if stop[0]:
+                break
+            old, new = labels[row], nearest[row]
+            if old != new:
+                if old >= 0:
+                    _add(sums[old], table[row], -1.0)
+                    sizes[old] -= 1
+                _add(sums[new], table[row], 1.0)
+                sizes[new] += 1
+                labels[row], settled = new, False
+        if settled:
+            break
+    return nearest[rows]
+
+
+@subroutine
+def _add(total: Floats, distances: Floats, sign: float) -> None:
+    for j in range(len(total)):
+        total[j] += sign * distances[j]
+
+
+@subroutine
+def _find_nearest(sums: Floats, sizes: Floats, labels: Ints, nearest: Ints, costs: Floats) -> None:
+    within = np.zeros(len(sums))
+    for row in range(len(labels)):
+        if labels[row] >= 0:
+            within[labels[row]] += sums[labels[row], row]
+    costs[:] = np.inf
+    for c in range(len(sums)):
+        if sizes[c]:
+            totals, share, spread = sums[c], 1 / sizes[c], within[c] / (2 * sizes[c] ** 2)
+            for j in range(len(costs)):
+                cost = totals[j] * share - spread
+                nearest[j] = c if cost < costs[j] else nearest[j]
+                costs[j] = min(cost, costs[j])

@@ -1,0 +1,1 @@
+"""Tree builders for any source of distances. Start at ``trees``."""

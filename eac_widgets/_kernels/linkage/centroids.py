@@ -1,0 +1,166 @@
+"""Single, centroid and Ward trees straight from coordinates, in memory that is linear in n.
+
+Each kernel keeps the points or centroids still in play packed in ``tiles``, which it overwrites,
+and measures only those.
+"""
+
+import numpy as np
+
+from eac_widgets._kernels.jit import kernel, subroutine
+from eac_widgets._kernels.linkage.distance_rows import (
+    DONE,
+    STOP,
+    keep_lesser,
+    nearest,
+    new_row,
+    padded,
+)
+from eac_widgets._kernels.linkage.point_sources import measure
+from eac_widgets._kernels.simd import WIDTH
+from eac_widgets._support.arrays import Floats, Ints
+
+_MOST_LISTED = 24
+
+
+@kernel
+def span_points(tiles: Floats, absolute: bool, pairs: Ints, heights: Floats, status: Ints) -> None:
+    """Single linkage by Prim's algorithm, on sums of squared or absolute differences."""
+    n = len(heights) + 1
+    row, to_tree, names, point = new_row(n), new_row(n), np.arange(n), np.empty(tiles.shape[1])
+    to_tree[:n], joined = np.inf, 0
+    for step in range(n - 1):
+        if status[STOP]:
+            return
+        left, status[DONE], pairs[step, 0] = n - 1 - step, step, names[joined]
+        _read(tiles, joined, point)
+        _move(tiles, left, joined)
+        names[joined], to_tree[joined], to_tree[left] = names[left], to_tree[left], np.nan
+        measure(tiles, point, absolute, row, left)
+        keep_lesser(to_tree, row, left)
+        joined = nearest(to_tree[: padded(left)])
+        pairs[step, 1], heights[step] = names[joined], to_tree[joined]
+
+
+@kernel
+def merge_centroids(points: Floats, ward: bool, Z: Floats, status: Ints) -> None:
+    """Merge the closest two clusters again and again. ``Z`` gets squared heights.
+
+    Clusters stand in order of age, and each lists its nearest older ones. Older clusters can only
+    vanish, so the list stays true, and when all on it are gone its last cost is a lower bound. A
+    cluster measures again only when that bound is the least of all.
+    """
+    n, d = points.shape
+    room, listed = padded(n + n // 16 + 2), min(1 + d // 8, _MOST_LISTED)
+    tiles, point, other = np.zeros((room // WIDTH, d, WIDTH)), np.empty(d), np.empty(d)
+    sizes, bounds, row = np.full(room, np.nan), np.full(room, np.nan), np.empty(room)
+    # Points are clusters 0 to n - 1 and merge i makes n + i. The entry at -1 stands for none.
+    names, places = np.arange(room), np.full(2 * n, -1)
+    partners, costs = np.full((2 * n, listed), -1), np.zeros((2 * n, listed))
+    for i in range(n):
+        _write(tiles, i, points[i])
+        sizes[i], bounds[i], places[i] = 1, 0, i
+    _list_for_points(points, tiles, partners, costs, status)
+
+    merge, end = 0, n
+    while merge < n - 1 and not status[STOP]:
+        b, entry = nearest(bounds[: padded(end)]), 0
+        name = names[b]
+        while entry < listed - 1 and places[partners[name, entry]] < 0:
+            entry += 1
+        a = places[partners[name, entry]]
+        if not costs[name, entry] <= bounds[b]:
+            bounds[b] = costs[name, entry]
+            continue
+        _read(tiles, b, point)
+        if a < 0:
+            measure(tiles, point, False, row, b)
+            _weigh(row, sizes, b, ward)
+            _list_nearest(row[: padded(b)], names, partners[name], costs[name])
+            bounds[b] = costs[name, 0]
+            continue
+
+        size = sizes[a] + sizes[b]
+        Z[merge, 0], Z[merge, 1], Z[merge, 2], Z[merge, 3] = names[a], name, bounds[b], size
+        _read(tiles, a, other)
+        for f in range(d):
+            point[f] += sizes[a] / size * (other[f] - point[f])  # Exact for equal points.
+        _write(tiles, end, point)
+        names[end], sizes[end], bounds[end], places[n + merge] = n + merge, size, 0, end
+        sizes[a] = sizes[b] = bounds[a] = bounds[b] = np.nan
+        places[names[a]] = places[name] = -1
+        status[DONE] = merge = merge + 1
+        end += 1
+        if end - (n - merge) > (n - merge) // 16:
+            end = _pack(tiles, names, places, sizes, bounds, end)
+
+
+@subroutine
+def _list_for_points(
+    points: Floats, tiles: Floats, partners: Ints, costs: Floats, status: Ints
+) -> None:
+    """Each point's first list. Several points share one pass over the data, to spare the cache."""
+    n, d = points.shape
+    rows, names, chunk = np.empty((WIDTH, padded(n))), np.arange(n), WIDTH * (1 + 128 // d)
+    for first in range(0, n, WIDTH):
+        if status[STOP]:
+            return
+        last = min(first + WIDTH, n)
+        for start in range(0, first + WIDTH, chunk):
+            part, width = tiles[start // WIDTH :], min(chunk, first + WIDTH - start)
+            for i in range(first, last):
+                measure(part, points[i], False, rows[i - first, start:], width)
+        for i in range(first, last):
+            row = rows[i - first, : padded(i)]
+            row[i:] = np.nan
+            _list_nearest(row, names, partners[i], costs[i])
+
+
+@subroutine
+def _weigh(row: Floats, sizes: Floats, cluster: int, ward: bool) -> None:
+    """From squared distances between centroids to costs. A merged cluster's size is NaN."""
+    size = sizes[cluster]
+    for j in range(cluster):
+        row[j] *= 2 * size * sizes[j] / (size + sizes[j]) if ward else 1 + 0 * sizes[j]
+    for j in range(cluster, padded(cluster)):
+        row[j] = np.nan
+
+
+@subroutine
+def _list_nearest(row: Floats, names: Ints, partners: Ints, costs: Floats) -> None:
+    for entry in range(len(partners)):
+        place = nearest(row)
+        if place < 0:
+            partners[entry], costs[entry] = -1, np.nan
+        else:
+            partners[entry], costs[entry], row[place] = names[place], row[place], np.nan
+
+
+@subroutine
+def _pack(tiles: Floats, names: Ints, places: Ints, sizes: Floats, bounds: Floats, end: int) -> int:
+    """Close the gaps that merged clusters left, and return how many clusters there are."""
+    count = 0
+    for i in range(end):
+        if not np.isnan(sizes[i]):
+            _move(tiles, i, count)
+            names[count], sizes[count], bounds[count] = names[i], sizes[i], bounds[i]
+            places[names[count]], count = count, count + 1
+    bounds[count:end] = np.nan
+    return count
+
+
+@subroutine
+def _read(tiles: Floats, place: int, point: Floats) -> None:
+    for f in range(len(point)):
+        point[f] = tiles[place // WIDTH, f, place % WIDTH]
+
+
+@subroutine
+def _write(tiles: Floats, place: int, point: Floats) -> None:
+    for f in range(len(point)):
+        tiles[place // WIDTH, f, place % WIDTH] = point[f]
+
+
+@subroutine
+def _move(tiles: Floats, origin: int, place: int) -> None:
+    for f in range(tiles.shape[1]):
+        tiles[place // WIDTH, f, place % WIDTH] = tiles[origin // WIDTH, f, origin % WIDTH]

@@ -1,0 +1,1 @@
+"""Co-association as counts or as lists of members."""

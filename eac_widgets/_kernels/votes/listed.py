@@ -1,0 +1,102 @@
+"""Votes of any weight, as the list of each cluster's members. It needs no n × n array."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba.extending import register_jitable
+from scipy import sparse
+
+from eac_widgets._kernels.jit import kernel
+from eac_widgets._kernels.votes.labels import FIRST_CLUSTER, LEFT_OUT
+from eac_widgets._support.arrays import Floats, Ints, Matrix
+
+
+class ListedVotes(NamedTuple):
+    """``total · (1 − C)`` from the lists of each cluster's members, for votes of any weight.
+
+    Label l of partition p is group ``firsts[p] + FIRST_CLUSTER + l``, so the rows that a
+    partition leaves out, and its noise, are groups too.
+    """
+
+    n: int
+    total: float  # the sum of the shares
+    labels: Ints  # (n, n_partitions)
+    firsts: Ints  # (n_partitions + 1,)
+    starts: Ints  # (n_groups + 1,) where each group's rows start in `members`
+    members: Ints
+    shares: Floats  # (n_partitions,) each partition's weight
+    votes: Floats  # (n_groups,) each cluster's weight
+
+    def write_row(self, i: int, out: Floats) -> None:
+        write_distances(self, self.labels[i], out)
+
+
+@register_jitable(error_model="numpy")  # type: ignore[untyped-decorator]
+def write_distances(listed: ListedVotes, labels: Ints, out: Floats) -> None:
+    """The distances from a row that has these labels, one for each partition."""
+    n, total, _, firsts, starts, members, shares, votes = listed
+    present, gaps = 0.0, 0
+    out[:n] = total
+    for p in range(len(labels)):
+        if labels[p] >= 0:
+            group = firsts[p] + FIRST_CLUSTER + labels[p]
+            vote = votes[group]
+            for j in members[starts[group] : starts[group + 1]]:
+                out[j] -= vote
+        present += shares[p] * (labels[p] != LEFT_OUT)
+        gaps += starts[firsts[p] + 1] - starts[firsts[p]]
+    if gaps or present < total:
+        held = np.full(n, present)
+        for p in range(len(labels)):
+            if labels[p] != LEFT_OUT:
+                share = shares[p]
+                for j in members[starts[firsts[p]] : starts[firsts[p] + 1]]:
+                    held[j] -= share
+        for j in range(n):
+            out[j] = total * (1 - (total - out[j]) / held[j]) if held[j] else total
+
+
+def membership(listed: ListedVotes, start: int = 0, stop: int | None = None) -> Matrix:
+    """(n_groups, n) sparse ones where a group holds a row, for the groups from start to stop."""
+    starts = listed.starts[start : None if stop is None else stop + 1]
+    members = listed.members[starts[0] : starts[-1]]
+    shape = len(starts) - 1, listed.n
+    return sparse.csr_array((np.ones(len(members)), members, starts - starts[0]), shape)
+
+
+def cluster_votes(listed: ListedVotes) -> Floats:
+    """(n_groups,) each group's vote, with 0 for noise and rows left out, which join nobody."""
+    votes = listed.votes.copy()
+    for no_cluster in range(FIRST_CLUSTER):
+        votes[listed.firsts[:-1] + no_cluster] = 0
+    return votes
+
+
+def votes_by_cluster(listed: ListedVotes, labels: Ints) -> Floats:
+    """(n, n_clusters) the votes that each row shares with the rows of each final cluster."""
+    votes, groups = cluster_votes(listed), membership(listed)
+    shared: Floats = groups.T @ (votes[:, None] * (groups @ np.eye(labels.max() + 1)[labels]))
+    return shared
+
+
+def only_rows(listed: ListedVotes, rows: Ints) -> ListedVotes:
+    """The same votes, at the same weights, among some of the rows."""
+    starts, members = list_members(labels := listed.labels[rows], listed.firsts)
+    return listed._replace(n=len(rows), labels=labels, starts=starts, members=members)
+
+
+@kernel
+def list_members(labels: Ints, firsts: Ints) -> tuple[Ints, Ints]:
+    """A counting sort of the rows by their group in each partition."""
+    n, n_partitions = labels.shape
+    starts, members = np.zeros(firsts[-1] + 2, np.intp), np.empty(labels.size, np.uint16)
+    for row in range(n):
+        for p in range(n_partitions):
+            starts[firsts[p] + FIRST_CLUSTER + labels[row, p] + 2] += 1
+    starts = np.cumsum(starts)
+    for row in range(n):
+        for p in range(n_partitions):
+            slot = firsts[p] + FIRST_CLUSTER + labels[row, p] + 1
+            members[starts[slot]] = row
+            starts[slot] += 1
+    return starts[:-1], members

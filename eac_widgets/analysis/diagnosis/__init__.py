@@ -1,0 +1,1 @@
+"""Why a clustering went wrong, and which settings repair it."""

@@ -1,0 +1,262 @@
+"""``diagnose``: why a clustering went wrong, in sentences computed from its own ensemble."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.progress import Progress, no_progress
+from eac_widgets._support.scores import ari, encode_classes
+from eac_widgets.analysis.diagnosis import faults
+from eac_widgets.analysis.diagnosis.doubts import N_SEEDS, Doubts, find_doubts
+from eac_widgets.analysis.diagnosis.repairs import (
+    CUT,
+    RIGHT,
+    RepairSearch,
+    Trial,
+    is_default_recipe,
+)
+from eac_widgets.analysis.reruns import Reruns
+from eac_widgets.core.options import Options
+from eac_widgets.core.result import Result
+from eac_widgets.core.tree import ROUNDING
+
+_MOST_CLASSES = 200
+
+
+@dataclass(frozen=True)
+class Finding:
+    cause: str
+    """One of "cut", "outliers", "chaining", "bridging", "overlap", "linkage" or "seed"."""
+    text: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    """For ``set_params``. Empty if nothing that was tried helps."""
+    score: float | None = None
+    """The ARI that the settings reached."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evidence:
+    """What the true classes show about the ensemble and the tree. Arrays count leaves."""
+
+    truth: Ints
+    class_names: tuple[str, ...]
+    score: float
+    bridging: faults.Bridging
+    within: Floats
+    across: Floats
+    cut_scores: Floats  # The ARI at k = 1, 2, …
+    wrong_merge: faults.WrongMerge | None
+    chain: Ints
+    strays: Ints  # The leaves of the clusters that went to outliers.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Diagnosis:
+    """``evidence`` is there when there were true labels, and ``doubts`` when there were none."""
+
+    result: Result
+    summary: str
+    findings: list[Finding]
+    evidence: Evidence | None = None
+    doubts: Doubts | None = None
+
+    def __repr__(self) -> str:
+        return "\n\n".join([self.summary, *(finding.text for finding in self.findings)])
+
+
+def diagnose(
+    model: Any, y: Any = None, *, options: Options | None = None, progress: Progress = no_progress
+) -> Diagnosis:
+    """Explain a fitted ``EAC`` or a consensus against the true labels ``y``, and try repairs.
+
+    The findings come main cause first, and a right result (ARI ≥ 0.95) has none. Without ``y``
+    they say where single and average linkage disagree and which points change with the seed.
+    ``options`` is needed only for a bare ``Result`` that was fitted on data.
+    """
+    reruns = Reruns(model, options)
+    result = reruns.result
+    codes, names = (None, ()) if y is None else encode_classes(y, len(result.labels))
+    if codes is None or codes[result.leaf_rows].max() < 0:
+        return _without_classes(reruns, progress)
+    if len(names) > _MOST_CLASSES:
+        raise ValueError(
+            f"y has {len(names):,} classes; a diagnosis takes at most {_MOST_CLASSES}."
+        )
+    evidence = _gather(reruns, codes[result.leaf_rows], names, progress)
+    if evidence.score >= RIGHT:
+        return Diagnosis(result, f"The result is right: ARI {evidence.score:.2f}.", [], evidence)
+    search = RepairSearch(reruns, evidence.truth, int(evidence.cut_scores.argmax()) + 1, progress)
+    summary = f"ARI {evidence.score:z.2f}. {len(search.trials)} other settings were tried."
+    findings = list(_explain(result, evidence, search))
+    return Diagnosis(result, f"{summary} {reruns.note}".strip(), findings, evidence)
+
+
+def _gather(reruns: Reruns, truth: Ints, names: tuple[str, ...], progress: Progress) -> Evidence:
+    result = reruns.result
+    labels, none = result.cut.labels, np.empty(0, np.intp)
+    score, n_classes = ari(truth, labels), len(names)
+    scores = faults.cut_scores(reruns, truth, progress)
+    wrong = (
+        None
+        if max(score, scores[:n_classes].max()) >= RIGHT
+        else faults.first_wrong_merge(result, truth)
+    )
+    chain: Ints = none
+    chained = result.plan.linkage == "single" and scores.max() < RIGHT
+    # Where all pairs across two groups are equally strong, no one link is to blame.
+    if wrong and chained and wrong.made.mean < wrong.made.strongest - ROUNDING:
+        chain = faults.chain(result.evidence, wrong.made, truth, wrong.classes)
+    wasted = faults.wasted_clusters(labels, truth)
+    # Small clusters are to blame only if classes had to share a cluster for them.
+    blamed = score < RIGHT and result.n_clusters - len(wasted) in range(1, n_classes)
+    strays = np.flatnonzero(np.isin(labels, wasted)) if blamed else none
+    bridging = faults.bridging(result.partitions, truth)
+    votes = faults.votes_by_class(result.evidence, truth)
+    return Evidence(truth, names, score, bridging, *votes, scores, wrong, chain, strays)
+
+
+def _explain(result: Result, evidence: Evidence, search: RepairSearch) -> Iterator[Finding]:
+    """The causes that the evidence supports, main one first, each with its own best repair."""
+    best, tried = search.best(), len(search.trials)
+    good_enough = min(RIGHT, best.worst - 0.05) if best else np.inf
+
+    def repair(allowed: Callable[[dict[str, Any]], bool]) -> Trial | None:
+        trial = search.best(allowed)
+        return trial if trial and trial.worst >= good_enough else None
+
+    recut = repair(lambda settings: settings.keys() <= CUT)
+    finer = None
+    if evidence.bridging.count and not recut:
+        finer = repair(lambda settings: search.is_finer(settings) and "linkage" not in settings)
+    tree_is_right = evidence.cut_scores.max() >= RIGHT
+    causes = []
+    if len(evidence.strays):
+        # Only the robust linkage is proof against strays. The others can dodge them by luck.
+        causes.append(("outliers", _outliers(result, evidence), repair(is_default_recipe) or best))
+    if len(evidence.chain) and not recut:
+        # Strays come off first from any chained tree, so then they are a symptom.
+        where = len(causes) if (evidence.truth[evidence.strays] < 0).any() else 0
+        causes.insert(where, ("chaining", _chaining(evidence), best))
+    if recut or tree_is_right:
+        causes.append(("cut", _wrong_cut(result, evidence), recut or best))
+    elif finer:
+        causes.append(("bridging", _bridging(result, evidence), finer))
+    elif not causes and evidence.bridging.count and best and search.is_finer(best.settings):
+        causes.append(("bridging", _bridging(result, evidence), best))
+    if not causes:
+        causes.append(("linkage" if best else "overlap", _mixing(result, evidence), best))
+    for cause, text, trial in causes:
+        if trial is None:
+            yield Finding(cause, f"{text} Nothing that was tried helps, of {tried} other settings.")
+        else:
+            yield Finding(
+                cause,
+                f"{text} {_outcome(trial, search.other_draws)}",
+                trial.settings,
+                trial.score,
+            )
+
+
+def _outcome(trial: Trial, draws: str) -> str:
+    changes = [f"{name}={value!r}" for name, value in trial.settings.items() if value is not None]
+    unset = [name for name, value in trial.settings.items() if value is None and name not in CUT]
+    if unset and "recipe" not in trial.settings:
+        changes.append(f"{' and '.join(unset)} left to the recipe")
+    return (
+        f"With {', '.join(changes) or 'the cut left to the rule'} the ARI is {trial.score:.2f}, "
+        f"and no less than {trial.worst:.2f} on {trial.n_other_seeds} {draws}."
+    )
+
+
+def _outliers(result: Result, evidence: Evidence) -> str:
+    taken = len(np.unique(result.cut.labels[evidence.strays]))
+    return (
+        f"Outliers took {taken} of the {result.n_clusters} clusters: {len(evidence.strays)} of the "
+        "points stand farther from the rest than the classes do from each other, so the cut "
+        "splits them off and leaves classes together."
+    )
+
+
+def _chaining(evidence: Evidence) -> str:
+    merge = evidence.wrong_merge
+    assert merge is not None
+    a, b = (evidence.class_names[code] for code in merge.classes)
+    strays = int((evidence.truth[evidence.chain] < 0).sum())
+    through = f" ({strays} of them outliers)" if strays else ""
+    return (
+        f"A chain of {len(evidence.chain)} points{through} joins class {a} to class {b}. Single "
+        f"linkage needs only one link, and the chain's weakest is {merge.made.strongest:.2f}, "
+        f"against {merge.right.strongest:.2f} to more of class {a}. The two groups' mean "
+        f"co-association is only {merge.made.mean:#.2g}."
+    )
+
+
+def _bridging(result: Result, evidence: Evidence) -> str:
+    bridging = evidence.bridging
+    clean = bridging.ks[bridging.mixed == 0]
+    until = f"; all those with k below {clean.min()} do" if len(clean) else ""
+    text = (
+        f"{bridging.count} of the {len(bridging.ks)} partitions hold a cluster that bridges two "
+        f"classes{until}."
+    )
+    return text if len(evidence.chain) else f"{text} {_wrong_merge(result, evidence)}".strip()
+
+
+def _wrong_merge(result: Result, evidence: Evidence) -> str:
+    if (merge := evidence.wrong_merge) is None:
+        return ""
+    a, b = (evidence.class_names[code] for code in merge.classes)
+    return (
+        f"With {merge.n_left} clusters left, {result.plan.linkage} linkage joins a group of "
+        f"{len(merge.made.a)}, mainly class {a}, to one of {len(merge.made.b)}, mainly class {b} "
+        f"(mean co-association {merge.made.mean:#.2g}), and not to more of its own "
+        f"({merge.right.mean:#.2g}). A merge is never undone."
+    )
+
+
+def _wrong_cut(result: Result, evidence: Evidence) -> str:
+    k, score = int(evidence.cut_scores.argmax()) + 1, evidence.cut_scores.max()
+    plan = result.plan
+    chooser = "it is cut at" if plan.cut_is_given else f"the k rule {plan.k_rule!r} chose"
+    verdict = (
+        "The tree is right, and only k is wrong" if score >= RIGHT else "The tree has a better cut"
+    )
+    return f"{verdict}: k = {k} gives ARI {score:.2f}, but {chooser} k = {result.n_clusters}."
+
+
+def _mixing(result: Result, evidence: Evidence) -> str:
+    within, across = (
+        votes.mean() if len(votes) else 0 for votes in (evidence.within, evidence.across)
+    )
+    least = evidence.bridging.mixed.min()
+    purest = f"even the purest partition puts {least:.1%} of the points with another class"
+    return (
+        f"Pairs have a mean co-association of {within:.2f} within a class and {across:.2f} across "
+        f"classes, and {purest if least else 'some partitions keep the classes wholly apart'}. "
+        f"{_wrong_merge(result, evidence)}"
+    ).strip()
+
+
+def _without_classes(reruns: Reruns, progress: Progress) -> Diagnosis:
+    doubts = find_doubts(reruns, progress)
+    n, draws = len(doubts.leaves), reruns.other_draws
+    disputed, moving = np.count_nonzero(doubts.disputed), np.count_nonzero(doubts.moves)
+    findings, agreed = [], []
+    if disputed:
+        text = (
+            f"Cut into {doubts.n_clusters} clusters, single and average linkage disagree on "
+            f"{disputed:,} of {n:,} points."
+        )
+        findings.append(Finding("linkage", text))
+    else:
+        agreed.append(f"Single and average linkage agree at k = {doubts.n_clusters}.")
+    if moving:
+        text = f"{moving:,} of {n:,} points change cluster with at least one of {N_SEEDS} {draws}."
+        findings.append(Finding("seed", text))
+    else:
+        agreed.append(f"No point changes cluster with {N_SEEDS} {draws}.")
+    summary = " ".join(["There are no true labels to score against.", *agreed, reruns.note])
+    return Diagnosis(reruns.result, summary.strip(), findings, doubts=doubts)

@@ -1,0 +1,1 @@
+"""Several clusterers, repeated and swept."""

@@ -1,0 +1,79 @@
+"""How the result settles as the ensemble grows: are there enough partitions?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from eac_widgets._support.checks import check_integer
+from eac_widgets._support.progress import Progress, no_progress, step_of
+from eac_widgets._support.scores import ari
+from eac_widgets.analysis.reruns import Reruns
+from eac_widgets.core.options import Options
+
+SETTLED_ARI = 0.95
+_SIZES = 12
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Settling:
+    table: pd.DataFrame
+    """A row for each size: ``n_partitions``, ``n_clusters``, and the ARI with the full result of
+    this ensemble's first partitions (``ari``) and of other ensembles' (``ari_other_seeds``, the
+    mean, and ``ari_worst_seed``)."""
+    enough: int | None
+    """The size from which all those ARIs stay at 0.95 or more. None if there is none."""
+    verdict: str
+    note: str
+
+    def __repr__(self) -> str:
+        return f"{self.verdict} {self.note}\n\n{self.table.round(3).to_string(index=False)}"
+
+
+def settling(
+    fitted: Any,
+    *,
+    options: Options | None = None,
+    n_seeds: int = 4,
+    progress: Progress = no_progress,
+) -> Settling:
+    """Grow the ensemble of a fitted ``EAC``, a consensus, or a ``Result`` with its ``options``.
+
+    An ensemble always ends in its own result, so ``n_seeds - 1`` others are grown beside it.
+    Without data, those are bootstrap samples of the partitions.
+    """
+    reruns = Reruns(fitted, options)
+    total, weights = reruns.result.plan.n_partitions, reruns.result.ensemble.weights
+    first = 1 if weights is None else 1 + int(np.argmax(weights > 0))
+    sizes = np.unique(np.geomspace(first, total, _SIZES).round().astype(int)).tolist()
+
+    cuts = []
+    for draw in range(check_integer("n_seeds", n_seeds, 2, 100)):
+        report = step_of(progress, "Growing ensembles", draw, n_seeds)
+        # From the largest down, so that the partitions are made in one go.
+        cuts.append([reruns.run(draw, report, n_partitions=size).cut for size in sizes[::-1]][::-1])
+    scores = np.array([[ari(cuts[0][-1].labels, cut.labels) for cut in row] for row in cuts])
+    table = pd.DataFrame(
+        {
+            "n_partitions": sizes,
+            "n_clusters": [cut.n_clusters for cut in cuts[0]],
+            "ari": scores[0],
+            "ari_other_seeds": scores[1:].mean(axis=0),
+            "ari_worst_seed": scores[1:].min(axis=0),
+        }
+    )
+    settled = np.minimum.accumulate(scores.min(axis=0)[::-1])[::-1] >= SETTLED_ARI
+    enough = sizes[settled.argmax()] if settled.any() else None
+    others = reruns.other_draws
+    if enough is None:
+        verdict = (
+            f"Not settled at {total:,} partitions: {others} agree with this result only to "
+            f"ARI {scores[:, -1].min():.2f}. Add partitions, or doubt these clusters."
+        )
+    else:
+        verdict = (
+            f"{total:,} partitions are enough: from {enough:,} on, this ensemble and {others} "
+            f"agree with the result to ARI {SETTLED_ARI} or more."
+        )
+    return Settling(table, enough, verdict, reruns.note)

@@ -1,0 +1,109 @@
+"""The data that a dashboard works on, from a built-in name or from the user."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.checks import check_finite, check_integer
+from eac_widgets._support.scores import encode_classes
+from eac_widgets.core.consensus import GivenStages
+from eac_widgets.data.datasets import MEASURED, load_measured, make_dataset
+from eac_widgets.data.preparing import align
+from eac_widgets.data.table import Choices, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Rows that are ready to cluster. A table may have more, which were left out."""
+
+    X: Any  # (n, d), finite, dense or sparse; None if there are only given partitions
+    feature_names: tuple[str, ...]
+    truth: Ints | None = None  # (n,) codes of the true classes; -1 for none
+    class_names: tuple[str, ...] = ()
+    given: GivenStages | None = None  # The user's own partitions, in place of an ensemble of ours.
+    partitions: Any = None  # The same, as they were passed.
+    table: Table | None = None  # Where the user's own rows came from.
+    choices: Choices | None = None  # What made X of the table, unless it is used as it is.
+    kept: Ints | None = None  # (n,) each row's position in the table, if any were left out
+    row_names: Any = None  # (n,)
+    summary: str = ""  # What the user should know was done to the table.
+
+    def table_rows(self, rows: Any) -> Any:
+        """The positions, as the user counts them, of rows of ``X``."""
+        return rows if self.kept is None else self.kept[rows]
+
+    def own_rows(self, positions: Any) -> Ints:
+        """The rows of ``X`` at the user's positions, without those that were left out."""
+        if self.kept is None:
+            return np.asarray(positions)
+        return np.flatnonzero(np.isin(self.kept, positions))
+
+    def on_table(self, values: Any, otherwise: float) -> Any:
+        """One value for each row of ``X`` as one for each of the user's rows."""
+        if self.kept is None:
+            return values
+        aligned = align(values, self.kept, self.frame().index)
+        return aligned.to_numpy(values.dtype, na_value=otherwise)
+
+    def row_label(self, row: int) -> str:
+        """A row of ``X`` as the user knows it, such as "17" or "17 (Oslo)"."""
+        name = None if self.row_names is None else self.row_names[row]
+        return f"{self.table_rows(row)}" + ("" if pd.isna(name) else f" ({str(name)[:24]})")
+
+    def frame(self) -> pd.DataFrame:
+        """All of the user's rows and columns; of a sparse matrix, only the index."""
+        if self.table is not None:
+            return self.table.frame
+        if self.X is None:
+            return pd.DataFrame(index=pd.DataFrame(self.partitions).index)
+        classes = pd.Categorical.from_codes(self.truth, self.class_names)
+        return pd.DataFrame(self.X, columns=self.feature_names).assign(**{"class": classes})
+
+    def with_classes(self, true_labels: Any, n_rows: int) -> "Data":
+        """With ``true_labels``, if any, which are one for each of the user's rows."""
+        if true_labels is None:
+            return self
+        truth, names = encode_classes(true_labels, n_rows)
+        return replace(self, truth=truth[self.table_rows(slice(None))], class_names=names)
+
+
+def built_in(name: str, **arguments: Any) -> Data:
+    X, y = make_dataset(name, **arguments)
+    if name in MEASURED:
+        record = load_measured(name)
+        return Data(X, tuple(record.feature_names), y, tuple(map(str, record.target_names)))
+    names = ("x", "y") if X.shape[1] == 2 else numbered(X)
+    return Data(X, names, y, tuple(map(str, range(y.max() + 1))))
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    xy: Floats  # (m, 2)
+    true_class: int
+
+
+def stroke_of(points: ArrayLike, true_class: int) -> Stroke:
+    xy = np.array(points, float)
+    if xy.ndim != 2 or xy.shape[1] != 2 or not len(xy):
+        raise ValueError(f"points must have the shape (m, 2); got {xy.shape}.")
+    check_finite(xy)
+    return Stroke(xy, check_integer("true_class", true_class, 0))
+
+
+def drawn_points(strokes: tuple[Stroke, ...]) -> tuple[Floats, Ints]:
+    xy = np.concatenate([np.empty((0, 2)), *(stroke.xy for stroke in strokes)])
+    classes = np.array([stroke.true_class for stroke in strokes], int)
+    return xy, np.repeat(classes, [len(stroke.xy) for stroke in strokes])
+
+
+def from_drawing(strokes: tuple[Stroke, ...]) -> Data:
+    xy, classes = drawn_points(strokes)
+    return Data(xy, ("x", "y")).with_classes(classes, len(xy))
+
+
+def numbered(X: Any) -> tuple[str, ...]:
+    return tuple(f"feature {i}" for i in range(X.shape[1]))

@@ -1,0 +1,1 @@
+"""Hierarchical clustering of data: AGNES, DIANA, and their steps."""

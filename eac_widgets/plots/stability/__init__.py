@@ -1,0 +1,1 @@
+"""The plots of confidence, stability and the evidence for k."""

@@ -1,0 +1,37 @@
+"""The confidence of each cluster."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from eac_widgets._support.arrays import Ints
+from eac_widgets.plots.base.style import (
+    INK,
+    add_legend,
+    axes_or_new,
+    cluster_styles,
+    colour_of,
+    style_axes,
+)
+
+_MOST_BARS = 20
+
+
+def cluster_confidence(fitted: Any, styles: Ints | None = None, *, ax: Axes | None = None) -> Axes:
+    """A bar for each cluster of a fitted ``EAC`` or a result, the least trusted first."""
+    ax, result = axes_or_new(ax), getattr(fitted, "result_", fitted)
+    means, labels = result.cluster_confidence, result.cut.labels
+    styles = cluster_styles(labels) if styles is None else styles
+    shown = np.argsort(means, kind="stable")[: min(_MOST_BARS, np.isfinite(means).sum())]
+    title = "Confidence by cluster" if len(shown) == len(means) else "The least trusted clusters"
+    style_axes(ax, title if len(shown) else "No cluster has two rows", "cluster", "mean confidence")
+    places = np.arange(len(shown))
+    ax.bar(places, means[shown], color=[colour_of(style) for style in styles[shown]])
+    lowest = [result.leaf_confidence[labels == cluster].min() for cluster in shown]
+    ax.plot(places, lowest, "v", color=INK, mec="white", mew=0.5, ms=6, label="most doubtful row")
+    crowded = len(shown) > 13
+    ax.set_xticks(places, map(str, shown), rotation=90 * crowded)
+    ax.set(xlim=(-0.6, max(len(shown), 1) - 0.4), ylim=(-0.03, 1.2), yticks=[0, 0.5, 1])
+    add_legend(ax, loc="upper right", borderaxespad=0)
+    return ax

@@ -1,0 +1,1 @@
+"""Where a dashboard's rows come from: settings, loading, controls and the Data tab."""

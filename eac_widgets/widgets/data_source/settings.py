@@ -1,0 +1,142 @@
+"""The settings that choose a dashboard's data: a built-in set, a table or a drawing."""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import traitlets
+
+from eac_widgets._support.checks import check_choice
+from eac_widgets.data import datasets
+from eac_widgets.data.own import take
+from eac_widgets.data.preparing import MISSING, SCALINGS
+from eac_widgets.data.table import Choices, Own
+from eac_widgets.data.value import Data
+from eac_widgets.widgets.base.traits import Whole, highlight, setting
+
+OWN_DATA = "your data"
+DRAWING = "your drawing"
+_READ_OPTIONS = ("sheet", "header_line", "separator", "decimal", "encoding")
+
+
+SHAPE_OPTIONS = {
+    name: option for shape in datasets.SYNTHETIC.values() for name, option in shape.options.items()
+}
+
+
+def _shape_setting(name: str) -> Any:
+    default = SHAPE_OPTIONS[name].default
+    return setting(
+        traitlets.Int(default) if isinstance(default, int) else traitlets.CFloat(default)
+    )
+
+
+class DataSettings(traitlets.HasTraits):
+    """The attributes that every dashboard has for its data. They hold values and do no work."""
+
+    dataset = setting(traitlets.Unicode("circles"))
+    noise = setting(traitlets.CFloat(0.0))
+    outliers = setting(traitlets.CFloat(0.0))
+    n_samples = setting(Whole(None, allow_none=True))
+    """None is 600 points of a shape, or all rows of a measured set."""
+    data_seed = setting(Whole(0))
+    factor, gap, turns, separation, n_blobs, spread, stretch, bridge_share, n_features = map(
+        _shape_setting,
+        "factor gap turns separation n_blobs spread stretch bridge_share n_features".split(),  # noqa: SIM905
+    )
+    x_column = highlight(
+        traitlets.Union([Whole(), traitlets.Unicode()], default_value=None, allow_none=True)
+    )
+    y_column = highlight(
+        traitlets.Union([Whole(), traitlets.Unicode()], default_value=None, allow_none=True)
+    )
+    """The features to draw, by name or position. With neither, PCA shows more than two."""
+
+    features = setting(traitlets.Any(None))
+    """The names of the columns to cluster on. For this and the next three, None is the guess."""
+    label_column = setting(traitlets.Any(None))
+    """The column of true labels; "" for none."""
+    name_column = setting(traitlets.Any(None))
+    """The column that names the rows; "" for none."""
+    scaling = setting(traitlets.Enum(SCALINGS, None, allow_none=True))
+    missing = setting(traitlets.Enum(MISSING, "impute"))
+    read_options = setting(traitlets.Dict())
+    """Keywords for ``read_table``, where the data is a file."""
+    pen_class = highlight(traitlets.CInt(0, min=0))
+    pen_width = highlight(traitlets.CFloat(0.16, min=0))
+    _pen_at = highlight(traitlets.Any(None))  # Where the arrow keys have put it, if anywhere.
+    _own_data = setting(traitlets.Any(None))
+    _strokes = setting(traitlets.Any(()))
+
+    @traitlets.validate("dataset")
+    def _check_dataset(self, proposal: Any) -> str:
+        known = proposal.value in self.dataset_names()
+        return str(proposal.value) if known else datasets.dataset_name(proposal.value)
+
+    @traitlets.validate("features")
+    def _check_features(self, proposal: Any) -> tuple[str, ...] | None:
+        names = [proposal.value] if isinstance(proposal.value, str | int) else proposal.value
+        return None if names is None else tuple(map(self._column_name, names))
+
+    @traitlets.validate("label_column", "name_column")
+    def _check_column(self, proposal: Any) -> str | None:
+        return None if proposal.value is None else self._column_name(proposal.value)
+
+    @traitlets.validate("read_options")
+    def _check_read_options(self, proposal: Any) -> dict[str, Any]:
+        for name in proposal.value:
+            check_choice("Each key of read_options", name, _READ_OPTIONS)
+        return {name: value for name, value in proposal.value.items() if value is not None}
+
+    def _column_name(self, column: object) -> str:
+        """An array's columns may be given by position."""
+        content = getattr(self._own_data, "content", None)
+        by_position = isinstance(content, np.ndarray) and isinstance(column, int | np.integer)
+        return f"feature {column}" if by_position else str(column)
+
+    def dataset_names(self) -> dict[str, str]:
+        """The values of ``dataset``, each with its label."""
+        names = {name: name.replace("_", " ") for name in datasets.DATASETS}
+        if self._own_data is not None:
+            names[OWN_DATA] = getattr(self._own_data, "name", "your partitions")
+        return names | ({DRAWING: DRAWING} if self._strokes else {})
+
+
+def is_path(text: str) -> bool:
+    """Whether ``text`` means a file. A bare word means one only if it exists and names no set."""
+    if set(text) & set("./\\"):
+        return True
+    return text not in datasets.DATASETS and Path(text).is_file()
+
+
+def own_settings(data: Any, true_labels: Any) -> dict[str, Any]:
+    """The settings for new data. ``true_labels`` may be the name of one of its columns."""
+    column = true_labels if isinstance(true_labels, str) else None
+    own = data if isinstance(data, Data | Own) else take(data, None if column else true_labels)
+    fresh: dict[str, Any] = {
+        "features": None,
+        "name_column": None,
+        "scaling": None,
+        "read_options": {},
+    }
+    return {"_own_data": own, "dataset": OWN_DATA, "label_column": column} | fresh
+
+
+def choices_of(settings: Any) -> Choices:
+    return Choices(**{field.name: getattr(settings, field.name) for field in fields(Choices)})
+
+
+def dataset_arguments(settings: Any) -> dict[str, Any]:
+    """What ``make_dataset`` takes, besides the name, for a dashboard's settings."""
+    names = ["n_samples", "noise", "outliers", *datasets.shape_options(settings.dataset)]
+    return {name: getattr(settings, name) for name in names} | {"random_state": settings.data_seed}
+
+
+def first_settings(data: Any, true_labels: Any) -> dict[str, Any]:
+    """The settings for a dashboard's first argument: a built-in name, a path or a table."""
+    if data is not None and (not isinstance(data, str) or is_path(data)):
+        return own_settings(data, true_labels)
+    if true_labels is not None:
+        raise ValueError("true_labels go with your own data; the built-in sets have theirs.")
+    return {} if data is None else {"dataset": data}

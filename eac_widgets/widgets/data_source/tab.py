@@ -1,0 +1,191 @@
+"""The user's table: how it was read, and which columns are clustered."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+import pandas as pd
+
+from eac_widgets._support.progress import Progress
+from eac_widgets._support.words import plural, shorten
+from eac_widgets.data.frames import unique_names
+from eac_widgets.data.limits import MAX_UPLOAD_BYTES
+from eac_widgets.data.own import SCALING_WORDS, WARNING
+from eac_widgets.data.table import NO_COLUMN, Own, Table
+from eac_widgets.data.value import Data
+from eac_widgets.widgets.base import controls
+from eac_widgets.widgets.base.board import Board
+from eac_widgets.widgets.base.checklist import Checklist
+from eac_widgets.widgets.base.tab import Tab
+from eac_widgets.widgets.base.worker import Update
+from eac_widgets.widgets.data_source.settings import OWN_DATA, choices_of
+
+_MOST_LISTED = 1000
+_WITH_COLUMNS = ["details details columns"]
+_PREVIEW = (6, 30)
+_AUTOMATIC = {None: "automatic"}
+_READ_OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
+    "decimal": ("Decimal mark", "What 1.234 means", {".": "point", ",": "comma"}),
+    "separator": (
+        "Separator",
+        "What stands between two cells",
+        {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"},
+    ),
+    "header_line": (
+        "Header",
+        "The line with the columns' names",
+        {0: "none"} | {line: f"line {line}" for line in range(1, 31)},
+    ),
+    "encoding": (
+        "Encoding",
+        "Change it if letters look wrong",
+        {"utf-8": "UTF-8", "cp1252": "Western", "cp1250": "Central European", "cp1251": "Cyrillic"}
+        | {"cp1253": "Greek", "cp1254": "Turkish", "mac_roman": "old Mac", "cp932": "Japanese"}
+        | {"gb18030": "Chinese", "cp949": "Korean"},
+    ),
+    "sheet": ("Sheet", "The sheet of the workbook", {}),
+}
+_INVITATION = (
+    "To cluster your own table, press Upload…: CSV, TSV, text, xlsx or Parquet, up to "
+    f"{MAX_UPLOAD_BYTES // 10**6} MB. Its columns can then be chosen here."
+)
+
+
+class DataTab(Tab):
+    label = "Data"
+    tooltip = "The table, and which of its columns are clustered"
+
+    def build(self) -> None:
+        ex = self.dashboard
+        self._columns = Checklist("Cluster on this column", ex.guarded(self._tick))
+        self._roles = {
+            name: controls.dropdown(ex, name, label, _AUTOMATIC, tooltip)
+            for name, label, tooltip in (
+                ("label_column", "True labels", "The column that ARI and NMI compare with"),
+                ("name_column", "Row names", "The column that names a row in the panels"),
+            )
+        }
+        self._scaling = controls.dropdown(
+            ex, "scaling", "Scaling", _AUTOMATIC, "Keeps a large unit from drowning the others"
+        )
+        missing = controls.dropdown(
+            ex,
+            "missing",
+            "Gaps",
+            {"impute": "impute", "drop": "leave the row out"},
+            "Fill a missing value from the most similar row, or leave its row out",
+        )
+        self._reading = {name: self._read_option(name) for name in _READ_OPTIONS}
+        self._choosers = [*self._roles.values(), self._scaling, missing]
+        parts = [*self._choosers, *self._reading.values()]
+        self._form = ipywidgets.GridBox([part.control for part in parts]).add_class("eac-fold")
+        self._words, heading = controls.text_area(), ipywidgets.Label("Cluster on")
+        self._list = ipywidgets.VBox([heading.add_class("eac-heading"), self._columns])
+        details = ipywidgets.VBox([self._form, self._words])
+        self.board = Board(
+            _WITH_COLUMNS, [], extras={"details": details, "columns": self._list}
+        ).add_class("eac-data")
+        # After an error there is no scene, yet this is the place to mend its cause.
+        ex.status.observe(lambda change: self._show(None) if change.new else None, "error")
+        self._show(None)
+
+    def work(self, scene: Any, progress: Progress) -> Iterator[Update]:
+        yield partial(self._show, scene.data)
+
+    def _read_option(self, name: str) -> controls.Choice:
+        ex, (label, tooltip, options) = self.dashboard, _READ_OPTIONS[name]
+
+        def choose(value: Any) -> dict[str, Any]:
+            ex.set(features=None, label_column=None, name_column=None)  # Names may change.
+            return {**ex.read_options, name: value}
+
+        return controls.dropdown(
+            ex,
+            "read_options",
+            label,
+            _AUTOMATIC | options,
+            tooltip,
+            to_control=lambda chosen: chosen.get(name),
+            to_trait=choose,
+        )
+
+    def _tick(self, name: str, ticked: bool) -> None:
+        ex = self.dashboard
+        if table := ex.source.opened_table:
+            chosen = {*(choices_of(ex).columns_in(table).features or ()), name}
+            names = unique_names(table.frame.columns)
+            ex.features = tuple(n for n in names if n in chosen and (ticked or n != name))
+            self._columns.ticked = ex.features
+
+    def _show(self, data: Data | None) -> None:
+        ex = self.dashboard
+        own = ex._own_data if ex.dataset == OWN_DATA and isinstance(ex._own_data, Own) else None
+        table = ex.source.opened_table if own else None
+        choosable = bool(table and table.frame.shape[1])
+        is_file = bool(own and isinstance(own.content, Path))
+        sheets = table.notes.sheets if table else []
+        for widget in (self._list, *(binding.control for binding in self._choosers)):
+            controls.set_visible(widget, choosable)
+        self.board.arrange(_WITH_COLUMNS if choosable else ["details"])
+        controls.set_visible(self._form, choosable or is_file)
+        for name, binding in self._reading.items():
+            suits = len(sheets) > 1 if name == "sheet" else not sheets or name == "header_line"
+            controls.set_visible(binding.control, is_file and suits)
+        self._reading["sheet"].offer(_AUTOMATIC | {name: name for name in sheets})
+        if table and choosable:
+            self._show_choices(table, data)
+        if table:
+            self._words.value = _describe(table, data) + _preview(table.frame)
+        elif own or data is None:
+            self._words.value = controls.paragraphs("The table is not read yet." if own else "")
+        else:
+            self._words.value = controls.paragraphs(_INVITATION) + _preview(data.frame())
+
+    def _show_choices(self, table: Table, data: Data | None) -> None:
+        guess, choices = table.guess, choices_of(self.dashboard).columns_in(table)
+        names = unique_names(table.frame.columns)[:_MOST_LISTED]
+        remarks = guess.set_aside | {choices.label_column: "true labels"}
+        if choices.name_column:
+            remarks |= {choices.name_column: "row names"}
+        self._columns.items = tuple((name, remarks.get(name, "")) for name in names)
+        self._columns.ticked = tuple(set(choices.features or ()) & set(names))
+        guessed = {"label_column": guess.true_labels, "name_column": guess.row_names}
+        if table.own.true_labels is not None:
+            guessed["label_column"] = "as given"
+        for name, binding in self._roles.items():
+            first = {None: f"guess: {guessed[name] or 'none'}", NO_COLUMN: "none"}
+            binding.offer(first | {column: column for column in names})
+        used = data.choices.scaling if data and data.choices and not choices.scaling else None
+        self._scaling.offer(
+            {None: f"guess: {SCALING_WORDS[used or guess.scaling]}"} | SCALING_WORDS
+        )
+
+
+def _describe(table: Table, data: Data | None) -> str:
+    n_rows, guess = len(table.frame), table.guess
+    n_columns = table.frame.shape[1] or len(guess.features)
+    size = f"{table.own.name}: {plural(n_rows, 'row')}, {plural(n_columns, 'column')}."
+    if n_columns > _MOST_LISTED and table.frame.shape[1]:
+        size += f" The first {_MOST_LISTED:,} are listed; set features in Python for the others."
+    as_guessed = data and (not data.choices or data.choices.features == guess.features)
+    return controls.paragraphs(
+        *(f"⚠ {doubt}" for doubt in table.notes.doubts[:5]),
+        " ".join([size, *table.notes.remarks[:6], guess.why_scaling if as_guessed else ""]),
+        data.summary.removeprefix(f"{WARNING} · ") if data else "",
+    )
+
+
+def _preview(frame: pd.DataFrame) -> str:
+    corner = frame.iloc[: _PREVIEW[0], : _PREVIEW[1]]
+    if corner.empty:
+        return ""
+    rows = [[_cell(value) for value in row] for row in corner.itertuples(False, None)]
+    return controls.table([shorten(name, 18) for name in unique_names(corner.columns)], rows)
+
+
+def _cell(value: Any) -> str:
+    if pd.isna(value) is True:
+        return ""
+    return f"{value:.7g}" if isinstance(value, float) else shorten(str(value), 18)

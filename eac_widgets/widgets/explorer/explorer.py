@@ -1,0 +1,255 @@
+"""``Explorer``: evidence accumulation, live."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+import traitlets
+from matplotlib.figure import Figure
+
+from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.checks import check_choice, check_integer
+from eac_widgets._support.progress import Progress
+from eac_widgets.analysis.embedding import embed
+from eac_widgets.core.options import K_RULES, LINKAGES, RECIPES, Options
+from eac_widgets.core.partitions import INITS
+from eac_widgets.core.pipeline import Stages
+from eac_widgets.core.result import Result
+from eac_widgets.data import export
+from eac_widgets.data.export import Target
+from eac_widgets.data.own import from_partitions
+from eac_widgets.plots.base.projection import Projection
+from eac_widgets.plots.base.style import cluster_styles
+from eac_widgets.widgets.base import controls
+from eac_widgets.widgets.base.closing import close_widgets
+from eac_widgets.widgets.base.traits import Settings, Whole, highlight, setting
+from eac_widgets.widgets.dashboard import Dashboard
+from eac_widgets.widgets.data_source.tab import DataTab
+from eac_widgets.widgets.explorer.aligned import aligned
+from eac_widgets.widgets.explorer.method_controls import MethodControls
+from eac_widgets.widgets.explorer.scenarios import SCENARIOS
+from eac_widgets.widgets.explorer.scene import Scene, on_own_rows
+from eac_widgets.widgets.explorer.script import explorer_script
+from eac_widgets.widgets.explorer.tabs.choose_k import ChooseKTab
+from eac_widgets.widgets.explorer.tabs.classes import ClassesTab
+from eac_widgets.widgets.explorer.tabs.draw import DrawTab
+from eac_widgets.widgets.explorer.tabs.k_map import KMapTab
+from eac_widgets.widgets.explorer.tabs.panels import PanelsTab
+from eac_widgets.widgets.explorer.tabs.profile import ProfileTab
+from eac_widgets.widgets.explorer.tabs.trust import TrustTab
+from eac_widgets.widgets.explorer.tabs.why import WhyTab
+from eac_widgets.widgets.export.offers import Export, linkage_export, matrix_export, table_export
+from eac_widgets.widgets.export.tab import ExportTab
+
+_MOST_DOWNLOADED_LEAVES = 5_000
+"""Of a co-association that goes through the browser: 200 MB."""
+_NO_ROWS = np.empty(0, np.intp)
+_OTHER_ROWS = ("dataset", "n_samples", "data_seed", "_own_data", "_strokes", "read_options")
+"""Settings after which a row's position means another row."""
+
+
+class Explorer(Dashboard):
+    """The dashboard for Evidence Accumulation Clustering.
+
+    ``data`` is a built-in name, array, DataFrame or path. ``partitions`` and ``weights`` are as in
+    ``consensus``, and need no data. Every control is an attribute, named as in ``EAC`` and
+    ``make_dataset``, and may be given here as a keyword. ``tabs`` adds subclasses of ``Tab``.
+    """
+
+    TABS = (
+        *(PanelsTab, WhyTab, KMapTab, ChooseKTab, TrustTab, ClassesTab, ProfileTab),
+        *(DataTab, DrawTab, ExportTab),
+    )
+
+    recipe = setting(traitlets.Enum(RECIPES, "auto"))
+    n_partitions = setting(Whole(200, min=1))
+    k_range = setting(traitlets.Any(None))
+    init = setting(traitlets.Enum(INITS, None, allow_none=True))
+    max_iter = setting(Whole(None, allow_none=True))
+    linkage = setting(traitlets.Enum(LINKAGES, None, allow_none=True))
+    k_rule = setting(traitlets.Enum(K_RULES, None, allow_none=True))
+    n_clusters = setting(Whole(None, allow_none=True))
+    distance_threshold = setting(traitlets.CFloat(None, allow_none=True))
+    weighting = setting(traitlets.Enum(["local"], None, allow_none=True))
+    base_estimator = setting(traitlets.Any(None))
+    subsample = setting(traitlets.CFloat(1.0))
+    max_features = setting(traitlets.Any(1.0))  # 1 is one feature and 1.0 is all, so no cast.
+    n_jobs = setting(Whole(None, allow_none=True))
+    random_state = setting(Whole(0))
+    step = setting(Whole(None, allow_none=True, min=1))
+    """How many of the partitions have voted so far. None is all of them."""
+    scenario = highlight(traitlets.Enum(list(SCENARIOS), None, allow_none=True))
+
+    selection = highlight(traitlets.Any(_NO_ROWS))
+    """The positions of the rows that are lit in every panel."""
+    focus = highlight(Whole(None, allow_none=True))
+    """The row whose co-association colours the others."""
+    enlarged = highlight(Whole(None, allow_none=True))
+    """The partition, counted from 0, that fills the grid."""
+    page = highlight(Whole(0))
+    colour_by = highlight(traitlets.Enum(["cluster", "confidence", "class"], "cluster"))
+    _pair = highlight(traitlets.Tuple())
+
+    def __init__(
+        self,
+        data: Any = None,
+        *,
+        true_labels: Any = None,
+        partitions: Any = None,
+        weights: Any = None,
+        **settings: Any,
+    ) -> None:
+        if partitions is not None:
+            data, true_labels = from_partitions(partitions, weights, data, true_labels), None
+            settings.setdefault("n_partitions", np.shape(partitions)[1])
+        elif weights is not None:
+            raise ValueError("weights go with partitions.")
+        self._singles: list[Any] = []
+        self._styled: tuple[Ints, Ints] | None = None
+        scenario = settings.pop("scenario", None)
+        check_choice("scenario", scenario, [None, *SCENARIOS])
+        super().__init__(data, true_labels, **SCENARIOS.get(scenario, {}) | settings)
+
+    @property
+    def result(self) -> Result:
+        """The result for the settings as they are now. It waits for work that is under way."""
+        scene = self._current()
+        return aligned(scene.result, scene.data)
+
+    def figure(self) -> Figure:
+        """The five panels, for the current settings, as a matplotlib figure."""
+        self._wait_until_current()
+        return self.board.figure()
+
+    def labelled_table(self) -> pd.DataFrame:
+        """The input table with ``cluster`` and ``confidence``, empty where a row was left out.
+
+        ``selected`` marks the selection, if there is one. Where the tree's leaves are
+        representatives, ``leaf`` gives each row's place in the matrices.
+        """
+        self.wait()  # The selection counts too, although it never makes a result stale.
+        scene: Scene = self._current()
+        return scene.labelled_table()
+
+    def save_table(self, path: Target, *, overwrite: bool = False) -> Path:
+        """Write ``labelled_table()`` as .csv or .xlsx."""
+        return export.save_table(self.labelled_table(), path, overwrite=overwrite)
+
+    def save_coassociation(self, path: Target, *, overwrite: bool = False) -> Path:
+        """Write the co-association of the tree's leaves as .csv or .npy."""
+        return export.save_matrix(self.result.evidence.block(), path, overwrite=overwrite)
+
+    def save_linkage(self, path: Target, *, overwrite: bool = False) -> Path:
+        """Write the linkage matrix, in SciPy's format, as .csv or .npy."""
+        return export.save_matrix(self.result.linkage_matrix, path, overwrite=overwrite)
+
+    def script(self, scene: Scene) -> str:
+        return explorer_script(scene)
+
+    def exports(self) -> list[Export]:
+        rows = "Your rows, with cluster and confidence, and the selection if there is one."
+        leaves = "A row and a column for each leaf of the tree, in the table's order."
+        return [
+            table_export("Labelled table", rows, "clusters", self.labelled_table),
+            matrix_export("Co-association", leaves, "coassociation", self._small_coassociation),
+            linkage_export(lambda: self.result.linkage_matrix),
+            *super().exports(),
+        ]
+
+    def panel(self, name: str) -> Any:
+        """One panel as a widget of its own, which stays linked to this explorer."""
+        check_choice("name", name, self.board.canvases)
+        single = ipywidgets.VBox([self.status, self.board.canvases[name]])
+        self._singles.append(single.add_class("eac-dashboard").add_class("eac-single"))
+        return single
+
+    def close(self) -> None:
+        for widget in self._singles:
+            close_widgets(widget)
+        super().close()
+
+    def _arrange(self, tab_bar: Any) -> tuple[list[Any], list[Any]]:
+        data, method = self.data_controls, MethodControls(self)
+        self._method = method
+        more, folded = controls.fold([*data.folded, *method.folded])
+        above = [
+            controls.row(data.dataset, data.upload, data.noise, method.size, method.linkage),
+            controls.row(tab_bar, method.scenario, more),
+            folded,
+        ]
+        return above, [controls.row(method.player, method.colours)]
+
+    def _small_coassociation(self) -> Floats:
+        evidence = self.result.evidence
+        if (n := len(evidence)) > _MOST_DOWNLOADED_LEAVES:
+            raise ValueError(
+                f"The co-association has {n:,} × {n:,} entries, too many for a download. "
+                'Write it from Python: ex.save_coassociation("coassociation.npy").'
+            )
+        return evidence.block()
+
+    @traitlets.validate("selection")
+    def _check_selection(self, proposal: Any) -> Any:
+        rows = np.asarray([] if proposal.value is None else proposal.value)
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        if rows.size and (rows.dtype.kind not in "iu" or rows.min() < 0):
+            raise ValueError("selection takes the positions of rows, from 0, or a mask.")
+        return np.unique(rows) if rows.size else _NO_ROWS
+
+    @traitlets.validate("k_range")
+    def _check_k_range(self, proposal: Any) -> Any:
+        if proposal.value is not None and np.shape(proposal.value) != (2,):
+            raise ValueError(f"k_range must be a pair or None; got {proposal.value!r}.")
+        ends = () if proposal.value is None else proposal.value
+        return tuple(check_integer("Each end of k_range", k, 1) for k in ends) or None
+
+    def _setting_changed(self, change: Any) -> None:
+        """Settings that follow from another change with it."""
+        with self.as_one_change():
+            name, chosen = change.name, change.new is not None
+            if name == "scenario" and chosen:
+                self.set(**self._scenario_settings(change.new))
+            elif name == "n_clusters" and chosen:
+                self.distance_threshold = None
+            elif name == "distance_threshold" and chosen:
+                self.n_clusters = None
+            elif name in _OTHER_ROWS and self.shown:
+                self.selection, self.focus = _NO_ROWS, None
+            if self.scenario and not self._matches(self.scenario):
+                self.scenario = None
+            super()._setting_changed(change)
+
+    def _scenario_settings(self, name: str) -> dict[str, Any]:
+        kept = ("view", "n_jobs")
+        names = [n for n in self.trait_names(role="setting") if n[0] != "_" and n not in kept]
+        return {name: self.trait_defaults(name) for name in names} | SCENARIOS[name]
+
+    def _matches(self, name: str) -> bool:
+        return all(getattr(self, n) == value for n, value in self._scenario_settings(name).items())
+
+    def _scenes(self, settings: Settings, progress: Progress) -> Iterator[Scene]:
+        data, memo, options = self.source.load(settings), self._memo, Options.of(settings)
+        if settings.step is not None:
+            options = replace(options, n_partitions=min(settings.step, settings.n_partitions))
+        stages = memo("stages", data, lambda: data.given or Stages(data.X))
+        result = memo("result", (stages, options), lambda: stages.run(options, progress))
+        styles = memo("styles", result, lambda: cluster_styles(result.cut.labels, self._styled))
+        self._styled = result.cut.labels, styles
+        if data.X is None:
+            points = memo("embedding", result.evidence, lambda: _embedded(result))
+        else:
+            points = self.source.project(data, settings)
+        yield Scene(on_own_rows(settings, data), data, options, result, points, styles)
+
+    def _show(self, scene: Scene) -> None:
+        super()._show(scene)
+        self._method.show(scene)
+
+
+def _embedded(result: Result) -> Projection:
+    xy = embed(result.evidence)[result.leaf_of_row]
+    return Projection(xy, "co-association, axis 1", "axis 2")

@@ -1,0 +1,70 @@
+"""The one state that all of the explorer's tabs read."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from eac_widgets._support.arrays import Ints
+from eac_widgets._support.words import plural
+from eac_widgets.core.options import Options
+from eac_widgets.core.result import Result
+from eac_widgets.data.export import label_table
+from eac_widgets.data.frames import unique_names
+from eac_widgets.data.value import Data
+from eac_widgets.plots.base.projection import Projection
+from eac_widgets.widgets.base.traits import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Each part stays the same object while it is unchanged, which tells a tab what to redo."""
+
+    settings: Settings
+    data: Data
+    options: Options
+    result: Result
+    points: Projection
+    styles: Ints  # (n_clusters,) each cluster's colour and marker
+
+    @property
+    def has_classes(self) -> bool:
+        return self.data.truth is not None and bool(self.data.truth.max() >= 0)
+
+    @property
+    def summary(self) -> str:
+        """The status line."""
+        count = len(self.settings.selection)
+        selected = f"{plural(count, 'row')} selected" if count else ""
+        parts = [selected, self.data.summary, self.result.note, self.result.explanation]
+        return " · ".join(filter(None, parts))
+
+    def labelled_table(self) -> pd.DataFrame:
+        data, result = self.data, self.result
+        table = label_table(data.frame(), result.labels, result.confidence, data.kept)
+        extras: dict[str, Any] = {}
+        if len(selection := self.settings.selection):
+            extras["selected"] = np.isin(np.arange(len(table)), data.table_rows(selection))
+        if not result.leaves.exact:
+            extras["leaf"] = data.on_table(result.leaf_of_row, -1)
+        for name, values in extras.items():
+            table.insert(table.shape[1], unique_names([*table.columns, name])[-1], values)
+        return table
+
+    def leaf_points(self) -> Projection:
+        return replace(self.points, xy=self.of_leaves(self.points.xy))
+
+    def of_leaves(self, per_row: Any) -> Any:
+        """The entries of an array with one for each row that belong to the tree's leaves."""
+        exact = self.result.tree.n_leaves == len(self.points)
+        return per_row if exact else per_row[self.result.leaf_rows]
+
+
+def on_own_rows(settings: Settings, data: Data) -> Settings:
+    """The traits count the table's rows, and a scene counts only those that are clustered."""
+    if data.kept is None:
+        return settings
+    focus = data.own_rows([] if settings.focus is None else [settings.focus]).tolist()
+    moved = {"selection": data.own_rows(settings.selection), "focus": min(focus, default=None)}
+    return Settings(**vars(settings) | moved)

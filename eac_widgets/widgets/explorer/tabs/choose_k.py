@@ -1,0 +1,90 @@
+"""The evidence for each k side by side, and Monti's consensus clustering."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from eac_widgets._support.progress import Progress
+from eac_widgets.analysis.stability.k_evidence import (
+    FEWEST_ROWS,
+    EvidenceForK,
+    evidence_for_k,
+    quick_stability,
+    usual_k_range,
+)
+from eac_widgets.plots.stability.cdf import consensus_cdf
+from eac_widgets.plots.stability.flow import assignment_flow
+from eac_widgets.plots.stability.k_measures import KMeasurePanel
+from eac_widgets.widgets.base import controls
+from eac_widgets.widgets.base.board import Board
+from eac_widgets.widgets.base.canvas import Canvas
+from eac_widgets.widgets.base.painter import Drawing
+from eac_widgets.widgets.base.tab import Tab
+from eac_widgets.widgets.base.worker import Update, together
+from eac_widgets.widgets.explorer.gestures import Gestures
+from eac_widgets.widgets.explorer.scene import Scene
+
+_MEASURES = ("lifetime", "pac", "silhouette", "agreement")
+
+
+class ChooseKTab(Tab):
+    label = "Choose k"
+    tooltip = "Lifetime, PAC, silhouette and agreement across seeds, for each k"
+
+    def build(self) -> None:
+        ex, hint = self.dashboard, "Click, or press ← →, to choose k."
+        drawings: dict[str, Drawing] = dict.fromkeys((*_MEASURES, "delta_area"), KMeasurePanel)
+        drawings["flow"] = assignment_flow
+        canvases = [
+            ex.attach(Canvas(name, drawing, hint=hint), Gestures(ex).lifetimes)
+            for name, drawing in drawings.items()
+        ]
+        self._words = controls.text_area()
+        self.board = Board(
+            [" ".join(_MEASURES), "words cdf delta_area flow"],
+            [*canvases, ex.attach(Canvas("cdf", consensus_cdf))],
+            extras={"words": self._words},
+        )
+
+    def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
+        canvases, k = self.board.canvases, scene.result.n_clusters
+        painted, words = {}, [f"Comparing numbers of clusters takes {FEWEST_ROWS} rows or more."]
+        if scene.result.tree.n_leaves >= FEWEST_ROWS:
+            evidence = self._evidence(scene, progress)
+            for name, favoured in evidence.choices.items():
+                painted[name] = canvases[name].paint(evidence.table, name, favoured, k)
+            words = [f"The shaded k = {k} is the current one. Click to choose another."]
+            if monti := evidence.stability:
+                painted["cdf"] = canvases["cdf"].paint(monti)
+                painted["flow"] = canvases["flow"].paint(monti)
+                painted["delta_area"] = canvases["delta_area"].paint(
+                    monti.table, "delta_area", None, k
+                )
+                words += [f"{monti.verdict} PAC resamples k-means, which looks for round clusters."]
+            words += [evidence.note, monti.note if monti else ""]
+        yield together(
+            *painted.values(),
+            *(
+                partial(controls.set_visible, each, name in painted)
+                for name, each in canvases.items()
+            ),
+            partial(setattr, self._words, "value", controls.paragraphs(*words)),
+        )
+
+    def _evidence(self, scene: Scene, progress: Progress) -> EvidenceForK:
+        """The same object while only the cut moves."""
+        data, options, result = scene.data, scene.options, scene.result
+        k_range, seed, monti = usual_k_range(result), result.plan.ensemble.seed, None
+        if data.X is not None:
+            monti = self.memo(
+                "monti",
+                (data, k_range, seed),
+                lambda: quick_stability(data.X, k_range, seed, options.n_jobs, progress),
+            )
+        return self.memo(
+            "evidence",
+            (data, k_range, replace(options, n_clusters=None, distance_threshold=None)),
+            lambda: evidence_for_k(
+                result, k_range, options=options, monti=monti, progress=progress
+            ),
+        )

@@ -1,0 +1,1 @@
+"""The ways out of a dashboard: downloads and scripts."""

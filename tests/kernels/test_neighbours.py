@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.spatial.distance import cdist
+
+from eac_widgets._kernels.neighbours.nearest_rows import first_copies, nearest_neighbours
+
+
+@pytest.mark.parametrize("d", [1, 3, 12, 300])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array, lambda X: X + 1.7e9])
+def test_neighbours_are_those_of_a_full_sort(d, form):
+    X = np.random.default_rng(d).normal(size=(150, d)) * 1000
+    table = cdist(X, X)
+    neighbours, distances = nearest_neighbours(form(X), 7)
+    np.testing.assert_array_equal(neighbours, table.argsort(axis=1)[:, 1:8])
+    expected = np.sort(table, axis=1)[:, 1:8]
+    np.testing.assert_allclose(distances / distances.max(), expected / expected.max(), atol=1e-6)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_equal_rows_point_to_the_first(form):
+    X = np.array([[0.0, 1], [1, 0], [-0.0, 1], [0, 0], [1, 0], [0, 0]])
+    assert first_copies(form(X)).tolist() == [0, 1, 0, 3, 1, 3]

@@ -1,0 +1,83 @@
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from scipy.cluster import hierarchy
+from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score as ari
+
+from eac_widgets import EAC, consensus
+from eac_widgets.core.cut import TiedCutWarning
+from eac_widgets.recipes.auto import borders
+
+
+def blobs(centres, size=60):
+    return make_blobs([size] * len(centres), centers=centres, cluster_std=0.5, random_state=0)
+
+
+@given(st.integers(0, 10**6), st.integers(2, 150), st.sampled_from([1, 2, 5]), st.data())
+def test_the_cut_of_the_tree_is_the_labels_for_any_k(seed, n, d, data):
+    X = np.random.default_rng(seed).standard_t(2, size=(n, d)).round(1)
+    k = data.draw(st.integers(1, min(n, 8)) | st.integers(1, n))
+    with warnings.catch_warnings(action="ignore", category=TiedCutWarning):
+        model = EAC(k, n_partitions=20, random_state=seed).fit(X)
+    Z = model.linkage_matrix_
+    assert hierarchy.is_valid_linkage(Z)
+    assert hierarchy.is_monotonic(Z)
+    assert len(set(model.labels_)) == k
+    if not model.result_.cut.splits_tie:
+        assert ari(hierarchy.fcluster(Z, model.result_.cut.height, "distance"), model.labels_) == 1
+
+
+def test_strays_join_the_nearest_cluster_and_are_marked():
+    X, y = blobs([(0, 0), (4, 0)], 150)
+    X = np.vstack([X, [[-90, 0], [-90, 0.1], [-90.1, 0], [95, 0], [95, 0.1], [95.1, 0]]])
+    model = EAC(2, random_state=0).fit(X)
+    assert ari([*y, 0, 0, 0, 1, 1, 1], model.labels_) == 1
+    assert model.reassigned_[-6:].all()
+    assert model.reassigned_.sum() < 10
+    assert "rows reassigned" in model.explanation_
+
+
+def test_specks_are_clusters_when_k_asks_for_just_them():
+    X, y = blobs([(0, 0), (9, 0)], 150)
+    model = EAC(3, random_state=0).fit(np.vstack([X, [[1.7e9, 0]]]))
+    assert ari([*y, 2], model.labels_) == 1
+
+
+def test_too_few_clusters_for_the_islands_joins_the_nearest():
+    X, y = blobs([(0, 0), (100, 0), (10, 0), (110, 0)])
+    with pytest.warns(TiedCutWarning):
+        assert ari(y % 2, EAC(2, random_state=0).fit_predict(X)) == 1
+
+
+@pytest.mark.parametrize("height", [0.5, 0.9, 0.99, 0.9999, 1])
+def test_a_threshold_cuts_where_scipy_does(height):
+    model = EAC(distance_threshold=height, random_state=0).fit(blobs([(0, 0), (2, 0), (9, 0)])[0])
+    assert ari(hierarchy.fcluster(model.linkage_matrix_, height, "distance"), model.labels_) == 1
+
+
+def test_it_needs_no_data():
+    X, y = blobs([(0, 0), (5, 0), (0, 5)])
+    partitions = EAC(random_state=0).fit(X).partitions_
+    assert ari(y, consensus(partitions, linkage="robust").labels) == 1
+
+
+def test_settling_returns_a_row_to_the_cluster_that_it_is_linked_to():
+    right = np.repeat([0, 1], 10)
+    links = sparse.csr_array(np.where(right[:, None] == right, 1, 0.05).astype(np.float32))
+    np.testing.assert_array_equal(borders.settle(np.repeat([0, 1], [8, 12]), links), right)
+
+
+def test_a_flat_border_ignores_units_and_keeps_unlinked_clusters_apart():
+    X, y = make_blobs(200, centers=[[0, 0, 0, 0], [0, 6, 6, 6]], random_state=0)
+    X *= [1000, 1, 1, 1]
+    wrong = np.where(np.arange(200) < 30, 1 - y, y)
+    np.testing.assert_array_equal(
+        borders.flatten(wrong, sparse.csr_array(np.ones((200, 200))), X), y
+    )
+    apart = sparse.csr_array((wrong[:, None] == wrong).astype(float))
+    np.testing.assert_array_equal(borders.flatten(wrong, apart, X), wrong)
