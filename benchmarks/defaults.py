@@ -28,11 +28,13 @@ from benchmarks import plain as scripted
 from benchmarks.plain_cases import CASES
 from benchmarks.timing import at_best_threads, median_seconds, print_table
 from eac_widgets import EAC
+from eac_widgets._kernels.neighbours import pieces
+from eac_widgets._kernels.votes import links
 from eac_widgets.core import partitions as ensemble
 from eac_widgets.core import pipeline as stages
 from eac_widgets.core.cut import TiedCutWarning
 from eac_widgets.core.options import Options
-from eac_widgets.recipes.auto import borders, links, pieces
+from eac_widgets.recipes.auto import borders
 
 SEEDS = (0, 1, 2)
 MOST_ROWS = 2500
@@ -65,7 +67,7 @@ def score_ours(X, labellings, **options):
     """The mean ARI over the seeds with k given, and with k found."""
 
     def scores(seed):
-        runs = stages.Stages(X)  # As EAC.fit, but each k reuses the votes.
+        runs = stages.pipeline_for_data(X)  # As EAC.fit, but each k reuses the votes.
 
         def labels(k):
             return runs.run(Options(k, random_state=seed, **options)).labels
@@ -178,7 +180,7 @@ def speed(_):
     for n in (600, 2500):
         X = datasets.make_moons(n, noise=0.1, random_state=0)[0]
         ours = median_seconds(lambda seed, X=X: EAC(random_state=seed).fit(X), 9)
-        runs = stages.Stages(X)
+        runs = stages.pipeline_for_data(X)
         new_k = median_seconds(lambda i, runs=runs: runs.run(Options(2 + i, random_state=0)), 9)
         theirs = at_best_threads(lambda X=X: median_seconds(partial(script, X), 3))
         times = [f"{1000 * time:,.1f}" for time in (ours, new_k, theirs)]

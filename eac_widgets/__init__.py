@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from eac_widgets.analysis.confusion import confusion
-from eac_widgets.core.consensus import consensus
+from eac_widgets.combining import consensus
 from eac_widgets.core.cut import TiedCutWarning, cut
 from eac_widgets.core.result import Result
 from eac_widgets.data.datasets import make_dataset

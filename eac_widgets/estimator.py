@@ -9,8 +9,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets._support.checks import check_finite, check_table
 from eac_widgets.core.options import Options
-from eac_widgets.core.pipeline import Stages
 from eac_widgets.core.result import Result
+from eac_widgets.recipes.planning import pipeline_for_data
 
 
 class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
@@ -89,6 +89,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         k_range: tuple[int, int] | None = None,
         init: str | None = None,
         max_iter: int | None = None,
+        split_at_gaps: bool | None = None,
         linkage: str | None = None,
         k_rule: str | None = None,
         weighting: str | None = None,
@@ -105,6 +106,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.k_range = k_range
         self.init = init
         self.max_iter = max_iter
+        self.split_at_gaps = split_at_gaps
         self.linkage = linkage
         self.k_rule = k_rule
         self.weighting = weighting
@@ -120,9 +122,15 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def _fit(self, X: Any) -> Self:
-        X = self._checked(X, reset=True)
-        self.options_ = Options.of(self)
-        self.result_: Result = Stages(X).run(self.options_).light()
+        before = dict(vars(self))
+        try:
+            X, options = self._checked(X, reset=True), Options.of(self)
+            self.result_: Result = pipeline_for_data(X).run(options).light()
+        except BaseException:  # Checking has already noted the new data's width and names.
+            vars(self).clear()
+            vars(self).update(before)
+            raise
+        self.options_ = options
         self.labels_ = self.result_.labels
         self.n_clusters_ = self.result_.n_clusters
         self.n_iter_ = self.result_.plan.n_partitions
@@ -152,6 +160,10 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     @property
     def explanation_(self) -> str:
         return self._fitted.explanation
+
+    @property
+    def structure_(self) -> str:
+        return self._fitted.structure
 
     @property
     def reassigned_(self) -> Bools:

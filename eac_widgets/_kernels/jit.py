@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_CORE = __name__.rpartition(".")[0]
+_KERNELS = __name__.rpartition(".")[0]
 
 
 def kernel(function: Function) -> Function:
@@ -33,13 +33,13 @@ def subroutine(function: Function) -> Function:
 
 @cache
 def _fingerprint(module_name: str) -> int:
-    """A checksum of a module's source and of the core modules that it imports from."""
+    """A checksum of a module's source and of the kernel modules that it imports from."""
     module = sys.modules[module_name]
     imported = {
         value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
         for value in vars(module).values()
     }
     checksum = zlib.crc32(Path(str(module.__file__)).read_bytes())
-    for name in sorted(name for name in imported - {module_name} if name.startswith(_CORE)):
+    for name in sorted(name for name in imported - {module_name} if name.startswith(_KERNELS)):
         checksum = zlib.crc32(_fingerprint(name).to_bytes(4), checksum)
     return checksum

@@ -94,3 +94,17 @@ def distance_table(points: Matrix, n_jobs: int | None, progress: Progress) -> Fl
 def _squared_norms(X: Matrix) -> Floats:
     norms: Floats = X.power(2).sum(axis=1) if sparse.issparse(X) else np.einsum("ij,ij->i", X, X)
     return norms
+
+
+
+
+def variance_within(X: Matrix, labels: Ints) -> Floats:
+    """For each row of (n_partitions, n) labels from 0, the share of the variance in its clusters."""
+    X, (count, n), k = product_scaling(X).place(X), labels.shape, int(labels.max()) + 1
+    clusters = (labels + k * np.arange(count)[:, None]).T.ravel()
+    members = sparse.csc_array((np.ones(count * n), clusters, np.arange(n + 1) * count), (count * k, n))
+    between = _squared_norms(members @ X) / np.maximum(members.sum(axis=1), 1)
+    squares = _squared_norms(X).sum()
+    total = squares - np.square(X.sum(axis=0)).sum() / n
+    within = np.maximum(squares - between.reshape(count, k).sum(axis=1), 0)
+    return np.asarray(within / total if total > 0 else np.ones(count))

@@ -56,3 +56,5 @@ def encode_classes(
     codes, names = pd.factorize(values.mask(values == -1), sort=True)
     whole = [int(name) if isinstance(name, float) and name.is_integer() else name for name in names]
     return codes, tuple(map(str, whole))
+
+

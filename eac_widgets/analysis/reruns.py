@@ -7,10 +7,10 @@ import numpy as np
 
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.sampling import sample_rows
-from eac_widgets.core.consensus import GivenStages
 from eac_widgets.core.options import Options
-from eac_widgets.core.pipeline import Stages
+from eac_widgets.core.pipeline import Pipeline
 from eac_widgets.core.result import Result
+from eac_widgets.recipes.planning import pipeline_for_data, pipeline_for_partitions
 
 _MOST_LEAVES, _MOST_KEPT_LEAVES = 6000, 3000
 
@@ -42,11 +42,11 @@ class Reruns:
         self.options = options
         n = result.tree.n_leaves
         self.leaves = sample_rows(
-            n, max(_MOST_LEAVES, plan.n_clusters or 0, plan.ensemble.k_range[1])
+            n, max(_MOST_LEAVES, plan.n_clusters or 0, result.k_range[1])
         )
         self.has_data = result.leaves.points is not None
         self.other_draws = "other seeds" if self.has_data else "resamples of the partitions"
-        self._draws: dict[int, Stages | GivenStages] = {}
+        self._draws: dict[int, Pipeline] = {}
         self.note = ""
         if len(self.leaves) < (total := len(result.leaf_of_row)):
             self.note = f"Repeated on {len(self.leaves):,} of the {total:,} rows."
@@ -57,15 +57,16 @@ class Reruns:
             if len(self._draws) * len(self.leaves) >= _MOST_KEPT_LEAVES:
                 self._draws.clear()
             self._draws[draw] = self._stages(draw)
-        seed = self.result.plan.ensemble.seed + draw
+        seed = self.result.seed + draw
         return self._draws[draw].run(replace(self.options, random_state=seed, **changes), progress)
 
-    def _stages(self, draw: int) -> Stages | GivenStages:
+    def _stages(self, draw: int) -> Pipeline:
         if self.has_data:
-            return Stages(self.result.leaves.points[self.leaves])
+            return pipeline_for_data(self.result.leaves.points[self.leaves])
         partitions, weights = self.result.partitions[self.leaves], self.result.ensemble.weights
         columns = np.arange(partitions.shape[1])
         if draw:
             useful = (partitions >= -1).any(axis=0) & (True if weights is None else weights > 0)
             columns = np.random.default_rng(draw).choice(columns[useful], len(columns))
-        return GivenStages(partitions[:, columns], None if weights is None else weights[columns])
+        weights = None if weights is None else weights[columns]
+        return pipeline_for_partitions(GivenPartitions(partitions[:, columns], weights))

@@ -77,7 +77,7 @@ def _last_step(estimator: Any) -> Any:
     return _last_step(estimator.steps[-1][1]) if hasattr(estimator, "steps") else estimator
 
 
-class Placer(NamedTuple):
+class FittedBase(NamedTuple):
     """A fitted clusterer that can place new points, and its names for clusters 0, 1, …"""
 
     model: Any
@@ -94,11 +94,11 @@ def _codes(labels: Any, names: Any) -> Ints:
 
 def fit_members(
     X: Matrix, members: Iterable[tuple[Any, Subset]], n_jobs: int | None
-) -> Generator[tuple[Ints, Placer | None], None, None]:
-    """Each clusterer's labels for its view of ``X``, in order, on joblib's active backend."""
+) -> Generator[tuple[Ints, FittedBase | None], None, None]:
+    """Each clusterer's labels for its subset of ``X``, in order, on joblib's active backend."""
     n_jobs = n_jobs or joblib.parallel.get_active_backend()[1] or thread_count(None)
     parallel = joblib.Parallel(n_jobs, prefer="threads", return_as="generator")
-    tasks = (joblib.delayed(_fit)(estimator, X, view) for estimator, view in members)
+    tasks = (joblib.delayed(_fit)(estimator, X, subset) for estimator, subset in members)
     # The limit here keeps threads that end their own limits from lifting each other's.
     with thread_pools().limit(limits=1), catch_warnings():
         filterwarnings("ignore", "Number of distinct clusters")  # Few distinct rows are no fault.
@@ -120,8 +120,8 @@ def _let_fits_end() -> None:
         time.sleep(0.01)
 
 
-def _fit(estimator: Any, X: Matrix, view: Subset) -> tuple[Ints, Placer | None]:
-    X = view.of(X).copy()  # Some clusterers write to their input.
+def _fit(estimator: Any, X: Matrix, subset: Subset) -> tuple[Ints, FittedBase | None]:
+    X = subset.of(X).copy()  # Some clusterers write to their input.
     # Sums split among threads round differently, and then so could the labels.
     with thread_pools().limit(limits=1):
         try:
@@ -138,5 +138,5 @@ def _fit(estimator: Any, X: Matrix, view: Subset) -> tuple[Ints, Placer | None]:
             f"{X.shape[0]:,} rows; it gave the shape {labels.shape}."
         )
     names = np.unique(labels[labels >= 0] if labels.dtype.kind in "if" else labels)
-    placer = Placer(estimator, names) if hasattr(estimator, "predict") else None
+    placer = FittedBase(estimator, names) if hasattr(estimator, "predict") else None
     return _codes(labels, names), placer

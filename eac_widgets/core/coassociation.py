@@ -1,12 +1,14 @@
-"""Co-association: C[i, j] = partitions that put i and j together ÷ partitions that hold both."""
+"""Step 2, the co-association: how often each pair of rows lands in one cluster.
 
-from functools import cached_property
+C[i, j] = partitions that put i and j together ÷ partitions that hold both
+"""
+
+from typing import Self
 
 import numpy as np
 
-from eac_widgets._kernels.distance_source import DistanceSource, gather_similarities
-from eac_widgets._kernels.votes.counted import CountedVotes, count_votes
-from eac_widgets._kernels.votes.labels import LEFT_OUT
+from eac_widgets._kernels.distance_source import gather_similarities
+from eac_widgets._kernels.votes.counted import CountedVotes, counted_votes
 from eac_widgets._kernels.votes.listed import ListedVotes
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.progress import Progress, no_progress
@@ -16,49 +18,56 @@ from eac_widgets.core.weighting import list_votes
 class Coassociation:
     """The evidence in ``partitions``, an (n, n_partitions) array of labels.
 
-    ``source`` gives the distances ``scale · (1 − C)`` to a tree builder. A pair that no
-    partition holds has C = 0. ``weights`` and ``weighting`` are those of ``list_votes``.
-    ``fine`` promises that clusters are small, of about √n rows.
+    A pair that no partition holds has C = 0. ``weights`` and ``weighting`` are those of
+    ``list_votes``. The votes are counted when they are first needed.
     """
 
     def __init__(
-        self,
-        partitions: Ints,
-        n_jobs: int | None = None,
-        progress: Progress = no_progress,
-        weights: Floats | None = None,
-        weighting: str | None = None,
-        fine: bool = False,
+        self, partitions: Ints, weights: Floats | None = None, weighting: str | None = None
     ) -> None:
-        n, n_partitions = partitions.shape
-        self.partitions = partitions
-        self.source: DistanceSource
-        self.scale: float = n_partitions
-        # With few votes to a row, lists are as quick to read as an n × n array of counts.
-        few_votes = (n > 8000 and n_partitions <= 32) or (n > 3000 and fine)
-        if weights is not None or weighting or few_votes:
-            self.source = self.listed = list_votes(partitions, weights, weighting, n_jobs, progress)
-            self.scale = self.listed.total
-            return
-        together = count_votes(partitions, n_jobs, progress)
-        held = together[:0]
-        if partitions.min() == LEFT_OUT:
-            presence = np.where(partitions == LEFT_OUT, LEFT_OUT, 0)
-            held = count_votes(presence, n_jobs, progress).astype(together.dtype, copy=False)
-        self.source = CountedVotes(n, n_partitions, together, held)
-
-    @cached_property
-    def listed(self) -> ListedVotes:
-        """The same votes as lists of each cluster's members."""
-        return list_votes(self.partitions)
+        self.partitions, self.weights, self.weighting = partitions, weights, weighting
+        self._listed: ListedVotes | None = None
+        self._source: CountedVotes | ListedVotes | None = None
 
     def __len__(self) -> int:
-        return self.source.n
+        return len(self.partitions)
+
+    def listed(self, n_jobs: int | None = None, progress: Progress = no_progress) -> ListedVotes:
+        """The votes as lists of each cluster's members."""
+        if self._listed is None:
+            self._listed = list_votes(
+                self.partitions, self.weights, self.weighting, n_jobs, progress
+            )
+        return self._listed
+
+    def distances(
+        self, n_jobs: int | None = None, progress: Progress = no_progress
+    ) -> CountedVotes | ListedVotes:
+        """``total · (1 − C)``, a row at a time, as the tree builders read it."""
+        if self._source is None:
+            if self.weights is not None or self.weighting or self._has_few_votes():
+                self._source = self.listed(n_jobs, progress)
+            else:
+                self._source = counted_votes(self.partitions, n_jobs, progress)
+        return self._source
+
+    def of(self, chosen: Ints | slice) -> Self:
+        """The evidence of some of the partitions."""
+        weights = None if self.weights is None else self.weights[chosen]
+        return type(self)(self.partitions[:, chosen], weights, self.weighting)
+
+    def _has_few_votes(self) -> bool:
+        """Whether lists are as quick to read as an n × n array of counts."""
+        n, n_partitions = self.partitions.shape
+        if n > 8000 and n_partitions <= 32:
+            return True
+        return n > 3000 and float(np.mean(1 / (self.partitions.max(axis=0).clip(0) + 1))) < 0.015
 
     def block(self, rows: Ints | None = None, columns: Ints | None = None) -> Floats:
         """``C[np.ix_(rows, columns)]``, where None means all."""
         everyone = np.arange(len(self))
         rows, columns = (everyone if part is None else everyone[part] for part in (rows, columns))
         out = np.empty((len(rows), len(columns)))
-        gather_similarities(self.source, float(self.scale), rows, columns, out)
+        source = self.distances()
+        gather_similarities(source, float(source.total), rows, columns, out)
         return out

@@ -1,9 +1,10 @@
 """How far to trust each assignment: whether a walk along the votes stays in the cluster."""
 
 import numpy as np
+from scipy import sparse
 
 from eac_widgets._kernels.votes.listed import ListedVotes, cluster_votes, membership
-from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.arrays import Bools, Floats, Ints
 
 STEPS = 4
 """One step sees only the rows on a border. A few also see a lobe that hangs on by little."""
@@ -36,3 +37,12 @@ def confidence(listed: ListedVotes, labels: Ints) -> Floats:
     totals = chances.sum(axis=1)
     shares = np.divide(chances[leaves, columns], totals, out=np.zeros(n), where=totals > 0)
     return np.where(paired, shares, np.nan)
+
+
+def mean_coassociation(listed: ListedVotes, labels: Ints, counted: Bools) -> Floats:
+    """Each leaf's mean co-association with the ``counted`` leaves of its own cluster."""
+    rows, groups = np.flatnonzero(counted), membership(listed)
+    shares = 1 / np.bincount(labels[rows])[labels[rows]]
+    members = sparse.csr_array((shares, (rows, labels[rows])), (listed.n, labels.max() + 1))
+    shared = groups.T @ ((groups @ members) * cluster_votes(listed)[:, None]).tocsr()
+    return np.asarray(shared.tocsr()[np.arange(listed.n), labels] / listed.total)

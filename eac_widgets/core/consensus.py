@@ -1,8 +1,7 @@
-"""Evidence accumulation on partitions that the user brings, without the data."""
+"""Partitions that the user brings, as the pipeline's source in place of data."""
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,105 +9,41 @@ import numpy as np
 from eac_widgets._kernels.votes.labels import LEFT_OUT, NOISE
 from eac_widgets._kernels.votes.matching import strongest_leaves
 from eac_widgets._support.arrays import Floats, Ints
-from eac_widgets._support.checks import MAX_PARTITIONS, check_integer, check_size
-from eac_widgets._support.memo import Memo
-from eac_widgets._support.progress import Progress, no_progress
-from eac_widgets.core.options import ONLY_RULE, Options, check_n_jobs, make_plan
+from eac_widgets._support.checks import MAX_PARTITIONS, check_size
+from eac_widgets._support.work import Work
 from eac_widgets.core.partitions import Ensemble
-from eac_widgets.core.pipeline import accumulate
+from eac_widgets.core.plan import Plan
 from eac_widgets.core.representatives import Leaves, choose_leaves
-from eac_widgets.core.result import Result
 from eac_widgets.core.weighting import list_votes
 
 
-def consensus(
-    partitions: Any,
-    n_clusters: int | None = None,
-    *,
-    distance_threshold: float | None = None,
-    linkage: str | None = None,
-    k_rule: str | None = None,
-    weighting: str | None = None,
-    weights: Any = None,
-    n_jobs: int | None = None,
-) -> Result:
-    """Combine partitions of the same rows into one clustering.
-
-    Parameters
-    ----------
-    partitions : (n_samples, n_partitions) array, DataFrame or dict of columns
-        Labels are numbers or strings. -1 is noise, which is together with nobody. A missing
-        value, or -2 as in ``EAC.partitions_``, says that the partition left the row out.
-    weights : (n_partitions,) float, optional
-        A weight of 2 counts a partition twice. A Series or dict is matched to the columns' names.
-
-    The other parameters are those of ``EAC``. Unless they are set, the linkage is ``"average"``
-    and the k rule is ``"lifetime"``, or ``"log-lifetime"`` where the votes are too few for that.
-    """
-    options = Options(
-        n_clusters=n_clusters,
-        distance_threshold=distance_threshold,
-        linkage=linkage,
-        k_rule=k_rule,
-        weighting=weighting,
-        n_jobs=n_jobs,
-    )
-    result = GivenStages(partitions, weights).run(options).light()
-    result.cut.warn_if_tied()
-    return result
-
-
-class GivenStages:
-    """``Stages`` for given partitions, of which ``n_partitions`` takes the first so many.
-
-    The options that say how to make partitions have no effect.
-    """
+class GivenPartitions:
+    """A plan's ``n_partitions`` takes the first so many."""
 
     def __init__(self, partitions: Any, weights: Any = None) -> None:
         table = _as_table(partitions)
         self._codes = _encode(table)
         self.n_partitions = len(self._codes)
         self._weights = None if weights is None else _check_weights(weights, table.columns)
-        self._memo = Memo()
 
-    def run(self, options: Options, progress: Progress = no_progress) -> Result:
-        n_jobs, memo = check_n_jobs(options.n_jobs), self._memo
-        count = self.n_partitions if options.n_partitions is None else options.n_partitions
-        check_integer("n_partitions", count, 1, self.n_partitions, "the number given")
-        if self._weights is not None and not self._weights[:count].any():
-            raise ValueError(f"The weights of the first {count} partitions are all 0.")
-        leaves, labels = memo("leaves", None, lambda: self._leaves(n_jobs, progress))
-        ks = np.maximum(labels[:count].max(axis=1) + 1, 1)
-        classic = options.recipe == "classic"
-        settled = Options(
-            n_clusters=options.n_clusters,
-            distance_threshold=options.distance_threshold,
-            recipe="classic",
-            n_partitions=count,
-            k_range=(int(ks.min()), int(ks.max())),
-            linkage=options.linkage or ("single" if classic else "average"),
-            k_rule=options.k_rule,
-            weighting=options.weighting,
-            random_state=0,
-        )
-        plan = make_plan(settled, len(leaves.rows), exact=leaves.exact)
-        whole = Ensemble(plan.ensemble, labels, weights=self._weights)
-        ensemble = memo("ensemble", count, lambda: whole.first(count))
-        if not (classic or options.k_rule or plan.linkage in ONLY_RULE):
-            plan = replace(plan, k_rule="lifetime", may_take_logs=True)
-        return accumulate(plan, leaves, ensemble, memo, n_jobs, progress)
-
-    def _leaves(self, n_jobs: int | None, progress: Progress) -> tuple[Leaves, Ints]:
+    def leaves(self, work: Work) -> Leaves:
         def assign(rows: Ints) -> tuple[Ints, Floats]:
             votes = _renumbered(self._codes, rows)
             listed = list_votes(votes[:, rows].T, self._weights)
-            return strongest_leaves(listed, votes.T, np.zeros(n, np.int32), n_jobs, progress)
+            anyone = np.zeros(n, np.int32)
+            return strongest_leaves(listed, votes.T, anyone, work.n_jobs, work.progress)
 
         n = self._codes.shape[1]
         rows, of_row = choose_leaves(n, assign)
         labels = _renumbered(self._codes[:, rows], np.arange(len(rows)))
         labels.flags.writeable = False
-        return Leaves(rows, of_row), labels
+        self._whole = Ensemble(labels, weights=self._weights)
+        return Leaves(rows, of_row)
+
+    def ensemble(self, plan: Plan, work: Work) -> Ensemble:
+        if self._weights is not None and not self._weights[: plan.n_partitions].any():
+            raise ValueError(f"The weights of the first {plan.n_partitions} partitions are all 0.")
+        return self._whole.first(plan.n_partitions)
 
 
 def _renumbered(codes: Ints, rows: Ints) -> Ints:

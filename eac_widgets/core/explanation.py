@@ -1,36 +1,49 @@
 """One line that says what a run chose, and why."""
 
+import numpy as np
+
 from eac_widgets._support.arrays import Floats
 from eac_widgets._support.words import plural
 from eac_widgets.core.cut import Cut
-from eac_widgets.core.options import Plan
+from eac_widgets.core.plan import Plan, Verdict
 
-_WEAK_CONTRAST = 2
+RIVAL = 0.7
+"""Another k is nearly as good from this share of the best score on. The seed may decide then."""
+_STRUCTURES = {"separated": "separated groups", "overlapping": "overlapping groups"}
 
 
-def explain(plan: Plan, scores: Floats, cut: Cut, n_reassigned: int, blobs: bool) -> str:
-    low, high = plan.ensemble.k_range
-    votes = plural(plan.n_partitions, "partition")
-    parts = [
-        f"{votes} with k from {low} to {high}{', split at gaps' * plan.ensemble.in_pieces}",
-        f"{plan.linkage} linkage",
-        _why(plan, scores, cut.n_clusters, blobs),
-    ]
+def explain(
+    plan: Plan, scores: Floats, cut: Cut, verdict: Verdict | None, n_reassigned: int
+) -> str:
+    parts = [_choice(plan, scores, cut.n_clusters, verdict)]
     if cut.splits_tie:
         parts.append("it splits tied merges, so other clusters are as good")
+    parts += [_ensemble(plan), f"{plan.linkage} linkage"]
     if n_reassigned:
         parts.append(f"{plural(n_reassigned, 'row')} reassigned")
     return " · ".join(parts)
 
 
-def _why(plan: Plan, scores: Floats, k: int, blobs: bool) -> str:
+def _ensemble(plan: Plan) -> str:
+    if plan.ensemble is None:
+        return plural(plan.n_partitions, "given partition")
+    (low, high), split = plan.ensemble.k_range, ", split at gaps" * plan.ensemble.split_at_gaps
+    return f"{plural(plan.n_partitions, 'partition')} with k from {low} to {high}{split}"
+
+
+def _choice(plan: Plan, scores: Floats, k: int, verdict: Verdict | None) -> str:
+    one_cloud = verdict is not None and verdict.structure == "none"
     if plan.cut_is_given:
-        return "you chose the cut"
+        return "you chose the cut" + ", in data that cannot be told from one cloud" * one_cloud
     if plan.k_rule != "contrast":
         return f"the {plan.k_rule} rule chose k"
-    if blobs and plan.linkage == "robust":
-        return f"k = {k}, as the data is that many Gaussian blobs, far apart"
-    if k == 1:
-        return "no cluster structure: no split is clearer than chance"
-    doubt = ", but only just:" if scores[k - 1] < _WEAK_CONTRAST else ", as"
-    return f"k = {k}{doubt} one more split would cost {scores[k - 1]:.1f}× as much"
+    ranked = 2 + np.argsort(-scores[1:-1], kind="stable")[:4]
+    ranked = ranked[scores[ranked - 1] > 0]
+    if one_cloud:
+        split = f"; its best split is k = {ranked[0]}" if len(ranked) else ""
+        return f"no cluster structure: the data cannot be told from one cloud{split}"
+    words = f"k = {k} has the highest contrast"
+    if verdict:
+        words = f"{_STRUCTURES[verdict.structure]}: {words}"
+    rivals = [str(other) for other in ranked[1:] if scores[other - 1] >= RIVAL * scores[k - 1]]
+    return f"{words}, but k = {' or '.join(rivals)} is nearly as good" if rivals else words

@@ -1,8 +1,13 @@
-"""Choosing k. The lifetime of k is the range of heights at which a cut gives k clusters."""
+"""Step 4, the lifetime of k: the range of heights at which a cut gives k clusters."""
+
+from typing import NamedTuple
 
 import numpy as np
 
+from eac_widgets._kernels.votes.listed import pairs_joined
 from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.work import Work
+from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.tree import ROUNDING, Tree
 
 K_RULES = ("lifetime", "gap", "log-lifetime")
@@ -11,6 +16,23 @@ LOG_FLOOR = 1e-4
 _SHORT_LIFE = 0.2
 _FINE_SHARE = 0.1
 """Partitions are fine if they join less than this share of the pairs."""
+
+
+class KScores(NamedTuple):
+    rule: str
+    values: (
+        Floats  # (n,) for k = 1, 2, …; the highest wins. NaN at k = 1 leaves that to the verdict.
+    )
+
+
+def score_by_lifetime(
+    tree: Tree, evidence: Coassociation, work: Work, k_rule: str | None
+) -> KScores:
+    """With no rule named, ``"lifetime"`` or, where the votes need it, ``"log-lifetime"``."""
+    k_rule = k_rule or (
+        "log-lifetime" if needs_log_scale(tree, evidence.partitions) else "lifetime"
+    )
+    return KScores(k_rule, lifetimes(tree, k_rule))
 
 
 def lifetimes(tree: Tree, k_rule: str) -> Floats:
@@ -49,6 +71,6 @@ def needs_log_scale(tree: Tree, partitions: Ints) -> bool:
     log_finds_clusters = longest_lived(lifetimes(tree, "log-lifetime")) > 1
     if k > max(partitions.max() + 1, 1):
         return short_lived or log_finds_clusters
-    sizes = (np.bincount(labels[labels >= 0]) for labels in partitions.T)
-    joined = np.mean([size @ size / max(size.sum(), 1) ** 2 for size in sizes])
-    return short_lived and log_finds_clusters and bool(joined < _FINE_SHARE)
+    return (
+        short_lived and log_finds_clusters and bool(pairs_joined(partitions).mean() < _FINE_SHARE)
+    )

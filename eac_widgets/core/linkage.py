@@ -1,31 +1,45 @@
-"""A quicker tree where many rows have the same label in every partition."""
+"""Step 3, the tree: hierarchical clustering of the distances 1 − C.
+
+The distance between two clusters is the smallest of their pairs' (single linkage), the mean
+(average) or the largest (complete). 1 − C is a squared Euclidean distance, so Ward's method works
+on its square root.
+"""
 
 import numpy as np
 
 from eac_widgets._kernels.linkage.trees import link, linkage_matrix
 from eac_widgets._kernels.votes.labels import FIRST_CLUSTER, LEFT_OUT
-from eac_widgets._kernels.votes.listed import only_rows
+from eac_widgets._kernels.votes.listed import ListedVotes, only_rows
 from eac_widgets._kernels.votes.matching import distinct_rows
 from eac_widgets._support.arrays import Floats
-from eac_widgets._support.progress import Progress, no_progress
+from eac_widgets._support.progress import Progress
+from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
+from eac_widgets.core.tree import Tree
 
 _FEWEST_ROWS = 1000
 _MOST_PARTITIONS = 32
 _LINKAGES = ("single", "average", "complete", "weighted")
 
 
-def link_votes(evidence: Coassociation, linkage: str, progress: Progress = no_progress) -> Floats:
-    """The linkage matrix on 1 − C.
-
-    If every partition holds every row, no row is nearer to a row than its twins are, and all
-    twins are equally far from the rest. So they merge first, and one of them stands for all.
-    """
+def link_votes(evidence: Coassociation, work: Work, linkage: str) -> Tree:
+    """The tree on 1 − C."""
     n, n_partitions = evidence.partitions.shape
     promising = n >= _FEWEST_ROWS and n_partitions <= _MOST_PARTITIONS and linkage in _LINKAGES
-    if not promising or evidence.partitions.min() == LEFT_OUT:
-        return link(evidence.source, linkage, evidence.scale, progress)
-    listed = evidence.listed
+    if promising and evidence.partitions.min() != LEFT_OUT:
+        listed = evidence.listed(work.n_jobs, work.progress)
+        return Tree(_link_distinct_rows(listed, linkage, work.progress))
+    source = evidence.distances(work.n_jobs, work.progress)
+    return Tree(link(source, linkage, source.total, work.progress))
+
+
+def _link_distinct_rows(listed: ListedVotes, linkage: str, progress: Progress) -> Floats:
+    """The same tree, quicker where many rows have the same label in every partition.
+
+    No row is nearer to a row than such twins are, and all twins are equally far from the rest. So
+    they merge first, and one of them stands for all.
+    """
+    n = listed.n
     firsts, kinds = distinct_rows(listed.labels, np.zeros(n, np.int32))
     Z = link(only_rows(listed, firsts), linkage, listed.total, progress, np.bincount(kinds) * 1.0)
 

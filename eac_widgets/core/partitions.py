@@ -1,8 +1,8 @@
-"""The ensemble: many partitions of the same points, each with its own k, seed and view."""
+"""Step 1, the partitions: many clusterings of the same rows, each with its own k and seed."""
 
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -11,13 +11,14 @@ from eac_widgets._kernels.neighbours.nearest_point import nearest_points
 from eac_widgets._kernels.threads import batches, run_jobs
 from eac_widgets._kernels.votes.labels import LEFT_OUT
 from eac_widgets._support.arrays import Floats, Ints, Matrix
-from eac_widgets._support.progress import Progress, no_progress
-from eac_widgets.core.base_estimators import Bases, Placer, fit_members
-from eac_widgets.core.coassociation import Coassociation
-from eac_widgets.recipes.auto.blobs import Blobs, find_blobs
-from eac_widgets.recipes.auto.pieces import neighbour_graph, split_into_pieces
+from eac_widgets._support.sampling import draw_between
+from eac_widgets._support.work import Work
+from eac_widgets.core.base_estimators import Bases, fit_members
+from eac_widgets.core.gaps import neighbour_graph_of, split_into_pieces
 
 INITS = ("k-means++", "random")
+
+
 
 
 @dataclass(frozen=True)
@@ -31,20 +32,22 @@ class EnsemblePlan:
     n_rows: int | None = None  # How many each partition sees; None means all.
     n_features: int | None = None
     bases: Bases | None = None  # None means the built-in k-means.
-    in_pieces: bool = False  # Whether clusters are split at the gaps between neighbours.
+    split_at_gaps: bool = False
     places_unseen: bool = False  # Whether a row that a base did not see votes as its nearest.
 
     def draw(self, n_partitions: int) -> tuple[Ints, Ints]:
         """Each partition's k and seed. A longer draw starts with the shorter one."""
         bits = np.random.PCG64(self.seed).random_raw(2 * n_partitions)
-        low, high = self.k_range
-        return low + (bits[::2] % np.uint64(high - low + 1)).astype(np.intp), bits[1::2].copy()
+        return self._ks(bits[::2]), bits[1::2].copy()
+
+    def _ks(self, bits: Ints) -> Ints:
+        return draw_between(*self.k_range, bits)
 
     @property
     def sees_all(self) -> bool:
         return self.n_rows is None and self.n_features is None
 
-    def view(self, seed: int, shape: tuple[int, ...]) -> Subset:
+    def subset(self, seed: int, shape: tuple[int, ...]) -> Subset:
         """What the partition with this seed sees of data of this shape."""
         if self.sees_all:
             return Subset()
@@ -55,109 +58,95 @@ class EnsemblePlan:
         )
         return Subset(rows, features)
 
+    def partition(self, X: Matrix, numbers: Ints, work: Work) -> tuple[Ints, list[FittedBase | None]]:
+        """(len(numbers), n) the labels of those partitions, and what places new rows in each."""
+        ks, seeds = (drawn[numbers] for drawn in self.draw(numbers[-1] + 1))
+        placers: list[FittedBase | None] = [None] * len(numbers)
+        if self.bases:
+            labels, placers = self._by_bases(X, self.bases, numbers, ks, seeds, work)
+        else:
+            labels = self.kmeans(X, ks, seeds, work)
+        if self.split_at_gaps:
+            graph = neighbour_graph_of(X, work)
+            counts = graph.draw(seeds) * X.shape[0] // (self.n_rows or X.shape[0])
+            split_into_pieces(labels, counts, graph, work.n_jobs, work.progress)
+        return labels, placers
+
+    def kmeans(self, X: Matrix, ks: Ints, seeds: Ints, work: Work) -> Ints:
+        """(len(ks), n) labels, with LEFT_OUT for the rows that a partition does not see."""
+        labels = np.full((len(ks), X.shape[0]), LEFT_OUT, np.int16)
+        runs = kmeans_runs(
+            X,
+            self.init,
+            self.max_iter,
+            all_features=self.n_features is None,
+            n_centres=self.sees_all * int(ks.sum()),
+            n_jobs=work.n_jobs,
+            progress=work.progress,
+        )
+
+        def run(batch: range) -> None:
+            step = len(batch) if self.sees_all else 1
+            for first in batch[::step]:
+                if runs.stop[0]:
+                    return
+                part, seen = slice(first, first + step), self.subset(int(seeds[first]), X.shape)
+                runs.run(seen, ks[part], seeds[part], labels[part])
+
+        jobs = batches(range(len(ks)), work.n_jobs, X.size * float(ks.mean()))
+        run_jobs(run, jobs, work.n_jobs, "Running k-means", work.progress, runs.abandon)
+        return labels
+
+    def _by_bases(
+        self, X: Matrix, bases: Bases, numbers: Ints, ks: Ints, seeds: Ints, work: Work
+    ) -> tuple[Ints, list[FittedBase | None]]:
+        stage, labels = (
+            "Running the base estimators",
+            np.full((len(ks), X.shape[0]), LEFT_OUT, np.int16),
+        )
+        drawn = list(zip(numbers.tolist(), ks.tolist(), seeds.tolist(), strict=True))
+        members = ((bases.member(*one), self.subset(one[2], X.shape)) for one in drawn)
+        placers: list[FittedBase | None] = []
+        work.progress(stage, 0.0)
+        with closing(fit_members(X, members, work.n_jobs)) as results:
+            for i, (found, placer) in enumerate(results):
+                rows = self.subset(drawn[i][2], X.shape).rows
+                if self.places_unseen:
+                    found, rows = found[nearest_points(X[rows], X, 1)[0]], None
+                labels[i, slice(None) if rows is None else rows] = found
+                placers.append(None if self.split_at_gaps else placer)  # It knows no pieces.
+                work.progress(stage, len(placers) / len(ks))
+        return labels, placers
+
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    plan: EnsemblePlan
     labels: Ints  # (n_partitions, n)
-    placers: tuple[Placer | None, ...] = ()  # One for each partition, if base estimators made them.
+    plan: EnsemblePlan | None = None  # None if the partitions were given.
+    placers: tuple[FittedBase | None, ...] = ()
     weights: Floats | None = None  # (n_partitions,)
-    blobs: Blobs | None = None  # Found in the data, and crossed by no vote.
 
     @property
     def partitions(self) -> Ints:
         """(n, n_partitions) labels, one column for each partition."""
         return self.labels.T
 
-    def coassociation(
-        self, weighting: str | None, n_jobs: int | None = None, progress: Progress = no_progress
-    ) -> Coassociation:
-        fine = self.plan.in_pieces
-        return Coassociation(self.partitions, n_jobs, progress, self.weights, weighting, fine)
-
     def first(self, count: int) -> Self:
         weights = None if self.weights is None else self.weights[:count]
-        return type(self)(self.plan, self.labels[:count], self.placers[:count], weights, self.blobs)
+        return type(self)(self.labels[:count], self.plan, self.placers[:count], weights)
 
 
 def build_ensemble(
-    X: Matrix,
-    plan: EnsemblePlan,
-    n_partitions: int,
-    n_jobs: int | None = None,
-    progress: Progress = no_progress,
-    known: Ensemble | None = None,
+    X: Matrix, plan: EnsemblePlan, n_partitions: int, work: Work, known: Ensemble | None = None
 ) -> Ensemble:
     """Partitions 0 to ``n_partitions - 1`` of ``X``.
 
     ``known`` is an ensemble of any size for the same data and plan, whose work is not repeated.
     """
-    if known and len(known.labels) >= n_partitions:
+    known = known or Ensemble(np.empty((0, X.shape[0]), np.int16), plan)
+    if len(known.labels) >= n_partitions:
         return known.first(n_partitions)
-    labels = np.full((n_partitions, X.shape[0]), LEFT_OUT, np.int16)
-    done, placers = (len(known.labels), known.placers) if known else (0, ())
-    if known:
-        labels[:done] = known.labels
-    if plan.bases:
-        placers += _fill_by_bases(X, plan, plan.bases, labels, done, n_jobs, progress)
-    else:
-        _fill_by_kmeans(X, plan, labels, done, n_jobs, progress)
-    blobs = None
-    if plan.in_pieces:
-        graph, seeds = neighbour_graph(X, n_jobs, progress), plan.draw(n_partitions)[1]
-        if blobs := known.blobs if known else find_blobs(X):
-            graph = graph.within(blobs.labels)
-        split_into_pieces(labels[done:], seeds[done:], graph, n_jobs, progress)
+    labels, placers = plan.partition(X, np.arange(len(known.labels), n_partitions), work)
+    labels = np.concatenate([known.labels, labels])
     labels.flags.writeable = False
-    return Ensemble(plan, labels, placers, blobs=blobs)
-
-
-def _fill_by_kmeans(
-    X: Matrix, plan: EnsemblePlan, labels: Ints, done: int, n_jobs: int | None, progress: Progress
-) -> None:
-    ks, seeds = plan.draw(len(labels))
-    runs = kmeans_runs(
-        X,
-        plan.init,
-        plan.max_iter,
-        all_features=plan.n_features is None,
-        n_centres=plan.sees_all * int(ks[done:].sum()),
-        n_jobs=n_jobs,
-        progress=progress,
-    )
-
-    def run(batch: range) -> None:
-        step = len(batch) if plan.sees_all else 1
-        for first in batch[::step]:
-            if runs.stop[0]:
-                return
-            part = slice(first, first + step)
-            runs.run(plan.view(int(seeds[first]), X.shape), ks[part], seeds[part], labels[part])
-
-    jobs = batches(range(done, len(labels)), n_jobs, X.size * float(ks.mean()))
-    run_jobs(run, jobs, n_jobs, "Running k-means", progress, lambda: runs.stop.fill(True))
-
-
-def _fill_by_bases(
-    X: Matrix,
-    plan: EnsemblePlan,
-    bases: Bases,
-    labels: Ints,
-    done: int,
-    n_jobs: int | None,
-    progress: Progress,
-) -> tuple[Placer | None, ...]:
-    stage, todo = "Running the base estimators", range(done, len(labels))
-    ks, seeds = (drawn.tolist() for drawn in plan.draw(len(labels)))
-    members = ((bases.member(i, ks[i], seeds[i]), plan.view(seeds[i], X.shape)) for i in todo)
-    placers = []
-    progress(stage, 0.0)
-    with closing(fit_members(X, members, n_jobs)) as results:
-        for i, (found, placer) in enumerate(results, done):
-            rows = plan.view(seeds[i], X.shape).rows
-            if plan.places_unseen:
-                found, rows = found[nearest_points(X[rows], X, 1)[0]], None
-            labels[i, slice(None) if rows is None else rows] = found
-            placers.append(placer)
-            progress(stage, len(placers) / len(todo))
-    return tuple(placers)
+    return Ensemble(labels, plan, (*known.placers, *placers))

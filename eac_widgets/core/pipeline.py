@@ -1,6 +1,8 @@
-"""The method from end to end: data → partitions → co-association → tree → cut."""
+"""The method from end to end: partitions → co-association → tree → lifetimes → cut."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 from scipy import sparse
@@ -9,104 +11,84 @@ from eac_widgets._support.arrays import Floats, Matrix
 from eac_widgets._support.checks import check_size
 from eac_widgets._support.memo import Memo
 from eac_widgets._support.progress import Progress, no_progress
+from eac_widgets._support.work import Work
+from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.cut import cut_tree
-from eac_widgets.core.lifetime import lifetimes, longest_lived, needs_log_scale
-from eac_widgets.core.linkage import link_votes
-from eac_widgets.core.options import Options, Plan, check_n_jobs, make_plan
+from eac_widgets.core.lifetime import longest_lived
+from eac_widgets.core.options import Options, check_n_jobs
 from eac_widgets.core.partitions import Ensemble, build_ensemble
+from eac_widgets.core.plan import Plan, Verdict
 from eac_widgets.core.representatives import Leaves, leaves_of
 from eac_widgets.core.result import Result
-from eac_widgets.core.tree import Tree
-from eac_widgets.recipes.auto.contrast import contrasts
-from eac_widgets.recipes.auto.links import link_by_volume, links_of
-from eac_widgets.recipes.auto.robust import (
-    clusters_above,
-    graft,
-    least_size,
-    order_islands,
-    splits_of,
-    unite_islands,
-)
 
 
-class Stages:
-    """Runs the method on one finite (n, d) matrix. A second run repeats only what changed."""
+class Source(Protocol):
+    """Where the partitions come from: ``PartitionedData``, or ``GivenPartitions``."""
+
+    def leaves(self, work: Work) -> Leaves: ...
+
+    def ensemble(self, plan: Plan, work: Work) -> Ensemble: ...
+
+
+class Pipeline:
+    """Runs the method on one source. A second run repeats only the stages whose input changed."""
+
+    def __init__(self, source: Source, make_plan: Callable[[Options, Leaves, Work], Plan]) -> None:
+        self._source, self._make_plan, self._memo = source, make_plan, Memo()
+
+    def run(self, options: Options, progress: Progress = no_progress) -> Result:
+        memo, source = self._memo, self._source
+        work = Work(memo, check_n_jobs(options.n_jobs), progress)
+        leaves = memo("leaves", None, lambda: source.leaves(work))
+        plan = self._make_plan(options, leaves, work)
+        build_tree, score_k, judge, _ = plan.stages
+
+        size = plan.ensemble, plan.n_partitions
+        ensemble = memo("ensemble", size, lambda: source.ensemble(plan, work))
+        evidence = memo(
+            "evidence",
+            (ensemble, plan.weighting),
+            lambda: Coassociation(ensemble.partitions, ensemble.weights, plan.weighting),
+        )
+        progress("Building the tree", 0.0)
+        tree = memo("tree", (evidence, plan.linkage), lambda: build_tree(evidence, work))
+        k_rule, scores = memo("scores", (tree, plan.k_rule), lambda: score_k(tree, evidence, work))
+        verdict = None
+        if np.isnan(scores[0]):
+            verdict = None if leaves.points is None else judge(leaves.points, work)
+            scores = memo("with k = 1", (tree, verdict), lambda: with_one_cluster(scores, verdict))
+
+        k, ceiling = plan.n_clusters or longest_lived(scores), None if plan.linkage == "ward" else 1
+        cut = cut_tree(tree, k, plan.distance_threshold, ceiling)
+        plan = replace(plan, k_rule=k_rule)
+        return Result(plan, leaves, ensemble, tree, scores, cut, evidence, verdict)
+
+
+def with_one_cluster(scores: Floats, verdict: Verdict | None) -> Floats:
+    """One cluster scores what the best split does, divided by the evidence against one cloud.
+
+    Without data there is no verdict, and it scores 0.
+    """
+    best = scores[1:-1].max(initial=0.0) or 1.0
+    return np.append(best / max(verdict.evidence, 0.5) if verdict else 0.0, scores[1:])
+
+
+class PartitionedData:
+    """Partitions of one finite (n, d) matrix. A larger ensemble keeps those of a smaller one."""
 
     def __init__(self, X: Matrix) -> None:
         check_size(X.shape)
-        self.X = sparse.csr_array(X) if sparse.issparse(X) else X
-        self._memo = Memo()
+        self._X = sparse.csr_array(X) if sparse.issparse(X) else X
         self._largest: Ensemble | None = None
 
-    def leaves(self, n_jobs: int | None = None, progress: Progress = no_progress) -> Leaves:
-        return self._memo("leaves", None, lambda: leaves_of(self.X, n_jobs, progress))
+    def leaves(self, work: Work) -> Leaves:
+        self._leaves = leaves_of(self._X, work.n_jobs, work.progress)
+        return self._leaves
 
-    def run(self, options: Options, progress: Progress = no_progress) -> Result:
-        n_jobs = check_n_jobs(options.n_jobs)
-        leaves = self.leaves(n_jobs, progress)
-        plan = make_plan(options, len(leaves.rows), self.X.shape[1], leaves.exact)
-        ensemble = self._memo(
-            "ensemble",
-            (plan.ensemble, plan.n_partitions),
-            lambda: self._ensemble(leaves.points, plan, n_jobs, progress),
-        )
-        return accumulate(plan, leaves, ensemble, self._memo, n_jobs, progress)
-
-    def _ensemble(self, X: Matrix, plan: Plan, n_jobs: int | None, progress: Progress) -> Ensemble:
+    def ensemble(self, plan: Plan, work: Work) -> Ensemble:
+        assert plan.ensemble is not None
         known = self._largest if self._largest and self._largest.plan == plan.ensemble else None
-        ensemble = build_ensemble(X, plan.ensemble, plan.n_partitions, n_jobs, progress, known)
-        if not known or len(ensemble.labels) > len(known.labels):
-            self._largest = ensemble
-        return ensemble
-
-
-def accumulate(
-    plan: Plan,
-    leaves: Leaves,
-    ensemble: Ensemble,
-    memo: Memo,
-    n_jobs: int | None = None,
-    progress: Progress = no_progress,
-) -> Result:
-    """The stages that follow the partitions, wherever those came from."""
-    evidence = memo(
-        "evidence",
-        (ensemble, plan.weighting),
-        lambda: ensemble.coassociation(plan.weighting, n_jobs, progress),
-    )
-
-    def links() -> Matrix:
-        return memo(
-            "links", evidence, lambda: links_of(evidence.source, evidence.scale, n_jobs, progress)
-        )
-
-    def build_tree() -> Tree:
-        if robust:
-            return order_islands(Tree(link_by_volume(links(), progress)), leaves.points)
-        return Tree(link_votes(evidence, plan.linkage, progress))
-
-    def score_each_k() -> Floats:
-        if plan.k_rule != "contrast":
-            return lifetimes(tree, plan.k_rule)
-        splits = splits_of(tree, least_size(tree.n_leaves) if robust else 1)
-        return contrasts(tree, splits, links(), leaves.points)
-
-    progress("Building the tree", 0.0)
-    robust = plan.linkage == "robust"
-    blobs = ensemble.blobs if robust else None
-    tree = memo("tree", (evidence, plan.linkage), build_tree)
-    if plan.may_take_logs and memo("log", tree, lambda: needs_log_scale(tree, ensemble.partitions)):
-        plan = replace(plan, k_rule="log-lifetime")
-    lives = memo("lifetimes", (tree, plan.k_rule), score_each_k)
-    found, height = blobs.count if blobs else longest_lived(lives), plan.distance_threshold
-    k, moved = plan.n_clusters or found, np.full(tree.n_leaves, False)
-    if robust and height is not None:
-        k = clusters_above(tree, height)
-    if blobs and k == found:
-        tree, moved = memo("united", tree, lambda: unite_islands(tree, blobs.labels)), blobs.strays
-    elif robust:
-        tree, moved = memo(
-            "grafted", (tree, k), lambda: graft(tree, k, found, links(), leaves.points)
-        )
-    cut = cut_tree(tree, k, height, None if plan.linkage == "ward" else 1)
-    return Result(plan, leaves, ensemble, tree, lives, cut, moved, evidence)
+        found = build_ensemble(self._leaves.points, plan.ensemble, plan.n_partitions, work, known)
+        if not known or len(found.labels) > len(known.labels):
+            self._largest = found
+        return found

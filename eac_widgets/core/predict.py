@@ -4,17 +4,39 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from scipy import sparse
 
 from eac_widgets._kernels.kmeans.runs import Subset
-from eac_widgets._kernels.neighbours.nearest_point import Finder, scaling_for
+from eac_widgets._kernels.neighbours.nearest_point import Finder, nearest_points, scaling_for
 from eac_widgets._kernels.threads import batches, run_jobs
 from eac_widgets._kernels.votes.labels import FIRST_CLUSTER
 from eac_widgets._kernels.votes.listed import ListedVotes, membership
+from eac_widgets._kernels.votes.matching import strongest_leaves
 from eac_widgets._support.arrays import Ints, Matrix
 from eac_widgets._support.progress import no_progress
 from eac_widgets.core.partitions import Ensemble
+from eac_widgets.core.representatives import Leaves
 
-_CELLS_AT_ONCE = 2**19
+_CELLS_AT_ONCE, _VOTES_AT_ONCE = 2**19, 2**24
+
+
+def place_rows(
+    X: Matrix, leaves: Leaves, ensemble: Ensemble, listed: ListedVotes, n_jobs: int | None
+) -> Ints:
+    """For each row of ``X``, the leaf that it has most votes in common with."""
+    points = leaves.points
+    if sparse.issparse(X) or sparse.issparse(points):
+        points, X = sparse.csr_array(points), sparse.csr_array(X)
+    found, distances = nearest_points(points, X, n_jobs)
+    new, step = (
+        np.flatnonzero((distances > 0) & leaves.exact),
+        _VOTES_AT_ONCE // len(ensemble.labels),
+    )
+    for rows in (new[start : start + step] for start in range(0, len(new), step)):
+        part = X[rows].astype(np.float64, copy=False)
+        votes = cast_votes(ensemble, listed, points, part, found[rows], n_jobs)
+        found[rows] = strongest_leaves(listed, votes, found[rows], n_jobs)[0]
+    return found
 
 
 def cast_votes(
@@ -31,12 +53,13 @@ def cast_votes(
     the vote of the row's ``nearest`` point.
     """
     plan, votes = ensemble.plan, ensemble.labels[:, nearest]
+    assert plan is not None
     seeds = plan.draw(len(votes))[1].tolist()
 
     def columns(p: int) -> Subset:
-        if plan.n_features is None or plan.in_pieces:  # Pieces are cut on all the features.
+        if plan.n_features is None or plan.split_at_gaps:  # Pieces are cut on all the features.
             return Subset()
-        return Subset(None, plan.view(seeds[p], points.shape).features)
+        return Subset(None, plan.subset(seeds[p], points.shape).features)
 
     def by_bases(batch: range) -> None:
         for p in batch:

@@ -6,26 +6,20 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 
-from eac_widgets._kernels.neighbours.nearest_point import nearest_points
-from eac_widgets._kernels.votes.listed import ListedVotes, votes_by_cluster
-from eac_widgets._kernels.votes.matching import strongest_leaves
 from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets._support.checks import MAX_LEAVES, check_integer
+from eac_widgets._support.memo import Memo
+from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
-from eac_widgets.core.confidence import confidence
+from eac_widgets.core.confidence import confidence, mean_coassociation
 from eac_widgets.core.cut import Cut
 from eac_widgets.core.explanation import explain
-from eac_widgets.core.options import Plan
 from eac_widgets.core.partitions import Ensemble
-from eac_widgets.core.predict import cast_votes
+from eac_widgets.core.plan import Plan, Verdict
+from eac_widgets.core.predict import place_rows
 from eac_widgets.core.representatives import Leaves
 from eac_widgets.core.tree import Tree
-from eac_widgets.core.weighting import list_votes
-from eac_widgets.recipes.auto import borders
-
-_VOTES_AT_ONCE = 2**24
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,9 +33,10 @@ class Result:
     lifetimes: Floats
     """(n_leaves,) the lifetimes of k = 1, 2, …, as the k rule measures them."""
     cut: Cut
-    leaf_reassigned: Bools
-    """(n_leaves,) the strays and border rows that the robust linkage moved in the tree."""
-    counted: Coassociation | None = None
+    evidence: Coassociation
+    """The co-association in its compact form, from which parts can be read."""
+    verdict: Verdict | None = None
+    """Known if the k rule has asked for it."""
 
     def per_row(self, per_leaf: Any, otherwise: float) -> Any:
         """Each row's leaf's value. A subclass gives ``otherwise`` to rows that have no leaf."""
@@ -61,9 +56,22 @@ class Result:
         return self.ensemble.partitions
 
     @property
+    def k_range(self) -> tuple[int, int]:
+        """What the partitions drew their k from or, if they were given, what they span."""
+        if self.plan.ensemble is not None:
+            return self.plan.ensemble.k_range
+        ks = np.maximum(self.ensemble.labels.max(axis=1) + 1, 1)
+        return int(ks.min()), int(ks.max())
+
+    @property
+    def seed(self) -> int:
+        """The ensemble's, and 0 for given partitions."""
+        return 0 if self.plan.ensemble is None else self.plan.ensemble.seed
+
+    @property
     def partition_ks(self) -> Ints | None:
         """(n_partitions,) the k that each was asked for, unless the partitions were given."""
-        if self.leaves.points is None or self.plan.ensemble.bases:
+        if self.plan.ensemble is None or self.plan.ensemble.bases:
             return None
         return self.plan.ensemble.draw(self.plan.n_partitions)[0]
 
@@ -80,16 +88,20 @@ class Result:
         """(n_leaves,) the row that each leaf is."""
         return self.leaves.rows
 
+    @cached_property
+    def _leapt(self) -> Bools:
+        return self.tree.leapt(self.n_clusters)
+
     @property
     def reassigned(self) -> Bools:
-        """(n_rows,)"""
-        return np.asarray(self.per_row(self.leaf_reassigned, False))
+        """(n_rows,) the rows that the robust linkage joined to their cluster across empty space."""
+        return np.asarray(self.per_row(self._leapt, False))
 
     @property
     def explanation(self) -> str:
         """What was chosen and why, in one line."""
-        moved, blobs = int(self.reassigned.sum()), self.ensemble.blobs is not None
-        return explain(self.plan, self.lifetimes, self.cut, moved, blobs)
+        moved = int(self.reassigned.sum())
+        return explain(self.plan, self.lifetimes, self.cut, self.verdict, moved)
 
     @property
     def note(self) -> str:
@@ -102,11 +114,18 @@ class Result:
         )
 
     @cached_property
-    def evidence(self) -> Coassociation:
-        """The co-association in its compact form, from which parts can be read."""
-        if self.counted is not None:
-            return self.counted
-        return self.ensemble.coassociation(self.plan.weighting)
+    def structure(self) -> str:
+        """What the data holds, whatever the options: "separated", "overlapping" or "none".
+
+        Without data, it says whether this result's clusters share hardly any votes.
+        """
+        if self.leaves.points is not None:
+            return (
+                self.verdict or self.plan.stages.judge(self.leaves.points, Work(Memo()))
+            ).structure
+        if self.n_clusters == 1:
+            return "none"
+        return "overlapping" if (self.cluster_confidence < 0.99).any() else "separated"
 
     @cached_property
     def coassociation(self) -> Floats:
@@ -127,14 +146,13 @@ class Result:
         return shares
 
     @cached_property
-    def _listed(self) -> ListedVotes:
-        if self.counted is not None:
-            return self.counted.listed
-        return list_votes(self.partitions, self.ensemble.weights, self.plan.weighting)
-
-    @cached_property
     def leaf_confidence(self) -> Floats:
-        return confidence(self._listed, self.cut.labels)
+        labels, walked = self.cut.labels, self.plan.stages.walked_votes(self.evidence)
+        found = confidence(walked.listed(), labels)
+        if self._leapt.any():  # A walk cannot leave an island, so it would show no doubt there.
+            shares = mean_coassociation(self.evidence.listed(), labels, ~self._leapt)
+            found = np.where(self._leapt, np.minimum(found, shares), found)
+        return found
 
     @cached_property
     def confidence(self) -> Floats:
@@ -155,39 +173,16 @@ class Result:
         """The cluster of the leaf that each finite row of ``X`` has most votes in common with.
 
         A row that is a leaf keeps its cluster. Where the leaves are representatives, a row has
-        the votes of the nearest, as in the fit. Borders that the fit drew as planes hold here too.
+        the votes of the nearest, as in the fit.
         """
-        points = self.leaves.points
-        if points is None:
+        if self.leaves.points is None:
             raise ValueError("A consensus of given partitions has no data to place new rows in.")
-        if sparse.issparse(X) or sparse.issparse(points):
-            points, X = sparse.csr_array(points), sparse.csr_array(X)
-        leaves, distances = nearest_points(points, X, n_jobs)
-        new = np.flatnonzero((distances > 0) & self.leaves.exact)
-        step = _VOTES_AT_ONCE // len(self.ensemble.labels)
-        for rows in (new[start : start + step] for start in range(0, len(new), step)):
-            part = X[rows].astype(np.float64, copy=False)
-            votes = cast_votes(self.ensemble, self._listed, points, part, leaves[rows], n_jobs)
-            leaves[rows] = strongest_leaves(self._listed, votes, leaves[rows], n_jobs)[0]
-        labels = self.cut.labels[leaves]
-        if len(new) and self._has_planes:
-            rows = X[new].toarray() if sparse.issparse(X) else X[new]
-            pull = self._votes_by_cluster[leaves[new]]
-            labels[new] = borders.by_planes(self.leaves.points, self.cut.labels, rows, pull)
-        return labels
-
-    @cached_property
-    def _votes_by_cluster(self) -> Floats:
-        return votes_by_cluster(self._listed, self.cut.labels)
-
-    @cached_property
-    def _has_planes(self) -> bool:
-        settled = self.leaf_reassigned.any() and 1 < self.n_clusters <= borders.MOST_CLUSTERS
-        return bool(settled) and borders.takes_planes(self.leaves.points)
+        listed = self.evidence.listed(n_jobs)
+        return self.cut.labels[place_rows(X, self.leaves, self.ensemble, listed, n_jobs)]
 
     def light(self) -> Self:
         """The same result without any n × n array. They are counted again if asked for."""
-        return replace(self, counted=None)
+        return replace(self, evidence=self.evidence.of(slice(None)))
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self.light())

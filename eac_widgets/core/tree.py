@@ -6,16 +6,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eac_widgets._kernels.linkage.trees import lay_out
-from eac_widgets._support.arrays import Ints
+from eac_widgets._support.arrays import Bools, Ints
 
 ROUNDING = 1e-12
 """Heights that differ by less than this share are equal but for rounding."""
 
 
 class Tree:
-    """Leaves are nodes 0 to n - 1, and merge i makes node n + i."""
+    """Leaves are nodes 0 to n - 1, and merge i makes node n + i.
 
-    def __init__(self, linkage_matrix: ArrayLike) -> None:
+    ``leaps`` lists the merges that a linkage made across empty space.
+    """
+
+    def __init__(self, linkage_matrix: ArrayLike, leaps: Ints | None = None) -> None:
+        self.leaps = np.empty(0, np.intp) if leaps is None else leaps
         self.linkage_matrix = Z = np.asarray(linkage_matrix, dtype=np.float64)
         _check_linkage_matrix(Z)
         self.n_leaves = n = len(Z) + 1
@@ -42,6 +46,13 @@ class Tree:
         """The positions in ``order`` where clusters start, and then its length."""
         splits = self.starts[self.children[self.n_leaves - n_clusters :, 1]]
         return np.concatenate([[0], np.sort(splits), [self.n_leaves]])
+
+    def leapt(self, n_clusters: int) -> Bools:
+        """(n,) the leaves that are in their cluster only by being the smaller side of a leap."""
+        moved = np.full(self.n_leaves, False)
+        for sides in self.children[self.leaps[self.leaps < self.n_leaves - n_clusters]]:
+            moved[self.leaves(sides[self.sizes[sides].argmin()])] = True
+        return moved
 
     def clusters_at(self, height: float) -> int:
         """The number of clusters once every merge at or below ``height`` is made."""

@@ -12,13 +12,13 @@ from sklearn.utils import check_array
 
 from eac_widgets._support.checks import check_finite, check_size
 from eac_widgets._support.words import plural, shorten
-from eac_widgets.core.consensus import GivenStages
 from eac_widgets.data.frames import as_numbers, check_row_order, named_columns, one_spelling
 from eac_widgets.data.guessing import Guess, guess_columns, guess_scaling
 from eac_widgets.data.limits import check_file_size, check_shape
 from eac_widgets.data.preparing import Prepared, prepare
 from eac_widgets.data.table import Choices, Own, Table
 from eac_widgets.data.value import Data, numbered
+from eac_widgets.recipes.planning import pipeline_for_partitions
 
 WARNING = "⚠ See the Data tab"
 SCALING_WORDS = {"none": "unscaled", "standard": "standardised", "range": "scaled to 0–1"}
@@ -129,7 +129,7 @@ def _summary(table: Table, prepared: Prepared, scaling: str, features: tuple[str
 
 def from_partitions(partitions: Any, weights: Any, data: Any, true_labels: Any) -> Data:
     """``data``, which may be None, serves only to draw the points."""
-    given, n = GivenStages(partitions, weights), len(partitions)
+    given, n = GivenPartitions(partitions, weights), len(partitions)
     rows = Data(None, ())
     if data is not None:
         label = true_labels if isinstance(true_labels, str) else None

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import check_finite, check_integer
 from eac_widgets._support.scores import encode_classes
-from eac_widgets.core.consensus import GivenStages
+from eac_widgets.core.pipeline import Pipeline
 from eac_widgets.data.datasets import MEASURED, load_measured, make_dataset
 from eac_widgets.data.preparing import align
 from eac_widgets.data.table import Choices, Table
@@ -24,7 +24,7 @@ class Data:
     feature_names: tuple[str, ...]
     truth: Ints | None = None  # (n,) codes of the true classes; -1 for none
     class_names: tuple[str, ...] = ()
-    given: GivenStages | None = None  # The user's own partitions, in place of an ensemble of ours.
+    given: GivenPartitions | None = None  # The user's own partitions, in place of an ensemble of ours.
     partitions: Any = None  # The same, as they were passed.
     table: Table | None = None  # Where the user's own rows came from.
     choices: Choices | None = None  # What made X of the table, unless it is used as it is.

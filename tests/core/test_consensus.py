@@ -13,8 +13,8 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score
 
 import eac_widgets as ew
-from eac_widgets.core.consensus import GivenStages
-from eac_widgets.core.options import LINKAGES, Options
+from eac_widgets.core.options import Options
+from eac_widgets.recipes.planning import LINKAGES, pipeline_for_partitions
 
 NAN = np.nan
 tables = arrays(int, st.tuples(st.integers(2, 14), st.integers(1, 6)), elements=st.integers(-2, 3))
@@ -152,7 +152,7 @@ def test_a_models_own_partitions_give_its_tree():
 
 def test_n_partitions_takes_the_first_columns():
     partitions = np.random.default_rng(2).integers(0, 3, (20, 9))
-    stages, weights = GivenStages(partitions, np.arange(1, 10)), np.arange(1, 5)
+    stages, weights = pipeline_for_partitions(GivenPartitions(partitions, np.arange(1, 10))), np.arange(1, 5)
     stages.run(Options())
     expected = naive_coassociation(partitions[:, :4], weights, False)
     np.testing.assert_allclose(stages.run(Options(n_partitions=4)).coassociation, expected)

@@ -18,7 +18,7 @@ from sklearn.preprocessing import StandardScaler
 
 import eac_widgets as ew
 from eac_widgets.core.options import Options
-from eac_widgets.core.pipeline import Stages
+from eac_widgets.recipes.planning import pipeline_for_data
 
 X, Y = make_blobs(150, 6, centers=3, random_state=0)
 WIDE = np.hstack([X, np.zeros((len(X), 300))])
@@ -56,10 +56,10 @@ def test_each_kind_is_right_repeatable_and_predicts(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_growing_ensemble_is_the_one_made_at_once(kind):
     data, settings = KINDS[kind]
-    stages, shared = Stages(data), {"recipe": "classic", "random_state": 1} | settings
+    stages, shared = pipeline_for_data(data), {"recipe": "classic", "random_state": 1} | settings
     stages.run(Options(n_partitions=3, **shared))
     grown = stages.run(Options(n_partitions=8, **shared))
-    fresh = Stages(data).run(Options(n_partitions=8, **shared))
+    fresh = pipeline_for_data(data).run(Options(n_partitions=8, **shared))
     np.testing.assert_array_equal(grown.partitions, fresh.partitions)
 
 
@@ -137,7 +137,7 @@ def test_a_base_estimators_noise_stays_noise():
 
 
 def test_a_changed_base_estimator_is_run_again():
-    base, stages = DBSCAN(eps=1.8), Stages(X)
+    base, stages = DBSCAN(eps=1.8), pipeline_for_data(X)
     options = Options(base_estimator=base, n_partitions=2, random_state=0)
     assert stages.run(options).ensemble is stages.run(options).ensemble
     base.set_params(eps=100)
@@ -153,7 +153,9 @@ def test_base_estimators_report_progress_and_stop():
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Stages(X).run(Options(base_estimator=KMeans(n_init=1), n_partitions=40), progress)
+        pipeline_for_data(X).run(
+            Options(base_estimator=KMeans(n_init=1), n_partitions=40), progress
+        )
     assert seen == [i / 40 for i in range(6)]
 
 

@@ -6,7 +6,6 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 import eac_widgets as ew
-from eac_widgets.recipes.auto.blobs import find_blobs
 
 TRIANGLE = np.array([[0, 0], [10, 0], [5, 9]])
 

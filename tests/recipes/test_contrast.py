@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 from eac_widgets import EAC
+from eac_widgets._kernels.votes.links import links_of
 from eac_widgets.core.tree import Tree
 from eac_widgets.recipes.auto import contrast
-from eac_widgets.recipes.auto.links import link_by_volume, links_of
-from eac_widgets.recipes.auto.robust import branch_labels, splits_of
 
 
 def naive_ratio(tree, splits, k, W, least_cost, doubtful_rows):

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.cluster import hierarchy
 
+from eac_widgets._kernels.votes import links
 from eac_widgets.core.coassociation import Coassociation
-from eac_widgets.recipes.auto import links
 
 
 def evidence_of(seed, n, count, k, **options):

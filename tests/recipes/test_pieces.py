@@ -7,7 +7,7 @@ from sklearn.datasets import make_circles
 from sklearn.metrics import adjusted_rand_score
 
 from eac_widgets import EAC
-from eac_widgets.recipes.auto.pieces import MOST_NEIGHBOURS, neighbour_graph, split_into_pieces
+from eac_widgets.core.gaps import MOST_NEIGHBOURS, neighbour_graph, split_into_pieces
 
 
 @given(st.integers(0, 10**6), st.integers(1, 120), st.integers(1, 6))

@@ -24,46 +24,54 @@ class Subset(NamedTuple):
         return X if self.features is None else X[:, self.features]
 
 
-class TiledRuns:
+class _Runs:
+    def __init__(self, plus_plus: bool, max_iter: int) -> None:
+        self._settings = plus_plus, max_iter
+        self.stop: Bools = np.zeros(1, bool)
+
+    def abandon(self) -> None:
+        """End the runs that are under way, from any thread."""
+        self.stop.fill(True)
+
+
+class TiledRuns(_Runs):
     """``lookups`` is the number of k-means++ centres to be drawn on the whole data."""
 
     def __init__(self, X: Matrix, plus_plus: bool, max_iter: int, lookups: int = 0) -> None:
         scaling, self._order = arrange(X)
         self._points = scaling.place(X)
         self._whole = with_pairs(make_tiles(self._points, self._order), 2 * lookups)
-        self._settings = plus_plus, max_iter
-        self.stop: Bools = np.zeros(1, bool)
+        super().__init__(plus_plus, max_iter)
 
-    def run(self, view: Subset, ks: Ints, seeds: Ints, labels: Ints) -> None:
-        """Write a partition for each k and seed to the view's places in a row of ``labels``."""
+    def run(self, subset: Subset, ks: Ints, seeds: Ints, labels: Ints) -> None:
+        """Write a partition for each k and seed to the subset's places in a row of ``labels``."""
         tiles, order = self._whole, self._order
-        if view.rows is not None:
+        if subset.rows is not None:
             held = np.zeros(len(order), bool)
-            held[view.rows] = True
+            held[subset.rows] = True
             order = order[held[order]]
-        if view.rows is not None or view.features is not None:
-            tiles = make_tiles(Subset(None, view.features).of(self._points), order)
+        if subset.rows is not None or subset.features is not None:
+            tiles = make_tiles(Subset(None, subset.features).of(self._points), order)
         centres = np.empty((ks.sum(), tiles.points.shape[1]), tiles.points.dtype)
         run_kmeans(tiles, ks, seeds, *self._settings, self.stop, labels, centres)
 
 
-class TabledRuns:
-    """The same on a table of distances, which views of all the features share."""
+class TabledRuns(_Runs):
+    """The same on a table of distances, which subsets with all the features share."""
 
     def __init__(self, X: Matrix, plus_plus: bool, max_iter: int) -> None:
         self._points = product_scaling(X).place(X)
         self._whole: Floats | None = None
-        self._settings = plus_plus, max_iter
-        self.stop: Bools = np.zeros(1, bool)
+        super().__init__(plus_plus, max_iter)
 
     def tabulate(self, n_jobs: int | None, progress: Progress) -> None:
         self._whole = distance_table(self._points, n_jobs, progress)
 
-    def run(self, view: Subset, ks: Ints, seeds: Ints, labels: Ints) -> None:
-        rows = np.arange(labels.shape[1]) if view.rows is None else view.rows
+    def run(self, subset: Subset, ks: Ints, seeds: Ints, labels: Ints) -> None:
+        rows = np.arange(labels.shape[1]) if subset.rows is None else subset.rows
         table, among = self._whole, rows
-        if table is None or view.features is not None:
-            table = distance_table(view.of(self._points), 1, self._check)
+        if table is None or subset.features is not None:
+            table = distance_table(subset.of(self._points), 1, self._check)
             among = np.arange(len(rows))
         for k, seed, out in zip(ks.tolist(), seeds.tolist(), labels, strict=True):
             self._check()

@@ -8,6 +8,7 @@ from eac_widgets._kernels import simd
 from eac_widgets._kernels.jit import kernel
 from eac_widgets._kernels.simd import VOTE_WIDTH
 from eac_widgets._kernels.threads import batches, run_jobs
+from eac_widgets._kernels.votes.labels import LEFT_OUT
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.progress import Progress, no_progress
 
@@ -29,6 +30,15 @@ class CountedVotes(NamedTuple):
         else:
             for j in range(self.n):
                 out[j] = np.int32(total - np.int32(together[j]))
+
+
+def counted_votes(partitions: Ints, n_jobs: int | None, progress: Progress) -> CountedVotes:
+    together = count_votes(partitions, n_jobs, progress)
+    held = together[:0]
+    if partitions.min() == LEFT_OUT:
+        presence = np.where(partitions == LEFT_OUT, LEFT_OUT, 0)
+        held = count_votes(presence, n_jobs, progress).astype(together.dtype, copy=False)
+    return CountedVotes(len(partitions), partitions.shape[1], together, held)
 
 
 def count_votes(

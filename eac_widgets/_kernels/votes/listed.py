@@ -72,13 +72,6 @@ def cluster_votes(listed: ListedVotes) -> Floats:
     return votes
 
 
-def votes_by_cluster(listed: ListedVotes, labels: Ints) -> Floats:
-    """(n, n_clusters) the votes that each row shares with the rows of each final cluster."""
-    votes, groups = cluster_votes(listed), membership(listed)
-    shared: Floats = groups.T @ (votes[:, None] * (groups @ np.eye(labels.max() + 1)[labels]))
-    return shared
-
-
 def only_rows(listed: ListedVotes, rows: Ints) -> ListedVotes:
     """The same votes, at the same weights, among some of the rows."""
     starts, members = list_members(labels := listed.labels[rows], listed.firsts)
@@ -100,3 +93,18 @@ def list_members(labels: Ints, firsts: Ints) -> tuple[Ints, Ints]:
             members[starts[slot]] = row
             starts[slot] += 1
     return starts[:-1], members
+
+
+@kernel
+def pairs_joined(partitions: Ints) -> Floats:
+    """(n_partitions,) the share of the pairs of rows that it holds which each puts together."""
+    n, n_partitions = partitions.shape
+    shares, sizes = np.zeros(n_partitions), np.zeros(2**15 + FIRST_CLUSTER, np.intp)
+    for p in range(n_partitions):
+        for row in range(n):
+            sizes[FIRST_CLUSTER + partitions[row, p]] += 1
+        held, sizes[0], sizes[1] = n - sizes[FIRST_CLUSTER + LEFT_OUT], 0, 0
+        for row in range(n):
+            group = FIRST_CLUSTER + partitions[row, p]
+            shares[p], sizes[group] = shares[p] + (sizes[group] / max(held, 1)) ** 2, 0
+    return shares

@@ -55,13 +55,9 @@ def votes_by_class(evidence: Coassociation, truth: Ints) -> tuple[Floats, Floats
     return C[pairs & same], C[pairs & ~same]
 
 
-def cut_scores(reruns: Reruns, truth: Ints, progress: Progress) -> Floats:
+def cut_scores(result: Result, truth: Ints) -> Floats:
     """The ARI of the cut into k = 1, 2, … clusters, as far as any might be right."""
-    result, most = reruns.result, max(12, 2 * (int(truth.max()) + 1))
-    if result.plan.linkage == "robust":  # It places strays and borders anew for each k.
-        ks, truth = range(1, min(most, len(reruns.leaves)) + 1), truth[reruns.leaves]
-        runs = (reruns.run(0, progress, n_clusters=k, distance_threshold=None) for k in ks)
-        return np.array([ari(truth, run.cut.labels) for run in runs])
+    most = max(12, 2 * (int(truth.max()) + 1))
     most = max(most + min(int((truth < 0).sum()), 100), min(result.n_clusters, 100))
     ks = range(1, min(most, result.tree.n_leaves) + 1)
     return np.array([ari(truth, result.tree.labels(k)) for k in ks])

@@ -85,7 +85,7 @@ def diagnose(
         raise ValueError(
             f"y has {len(names):,} classes; a diagnosis takes at most {_MOST_CLASSES}."
         )
-    evidence = _gather(reruns, codes[result.leaf_rows], names, progress)
+    evidence = _gather(result, codes[result.leaf_rows], names)
     if evidence.score >= RIGHT:
         return Diagnosis(result, f"The result is right: ARI {evidence.score:.2f}.", [], evidence)
     search = RepairSearch(reruns, evidence.truth, int(evidence.cut_scores.argmax()) + 1, progress)
@@ -94,11 +94,10 @@ def diagnose(
     return Diagnosis(result, f"{summary} {reruns.note}".strip(), findings, evidence)
 
 
-def _gather(reruns: Reruns, truth: Ints, names: tuple[str, ...], progress: Progress) -> Evidence:
-    result = reruns.result
+def _gather(result: Result, truth: Ints, names: tuple[str, ...]) -> Evidence:
     labels, none = result.cut.labels, np.empty(0, np.intp)
     score, n_classes = ari(truth, labels), len(names)
-    scores = faults.cut_scores(reruns, truth, progress)
+    scores = faults.cut_scores(result, truth)
     wrong = (
         None
         if max(score, scores[:n_classes].max()) >= RIGHT

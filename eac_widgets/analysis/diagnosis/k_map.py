@@ -9,7 +9,7 @@ from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.progress import Progress, no_progress, step_of
 from eac_widgets._support.scores import ari
 from eac_widgets.core.options import Options
-from eac_widgets.core.pipeline import Stages
+from eac_widgets.recipes.planning import pipeline_for_data
 
 MAP_LINKAGES = ("single", "average")
 _STEPS = (0, 0.2, 0.4, 0.8, 1.2, 1.6, 2, 2.5, 3.3)
@@ -20,7 +20,7 @@ class KMap:
     """``scores[linkage, i, j]`` is for k from ``ks[i]`` to ``ks[j]``, and NaN until it is known."""
 
     def __init__(self, X: Matrix, truth: Ints, options: Options) -> None:
-        self._stages, self._truth, self.options = Stages(X), truth, options
+        self._stages, self._truth, self.options = pipeline_for_data(X), truth, options
         n = max(1, int(X.shape[0] * options.subsample))
         self.ks: Ints = np.unique(np.clip(np.round(np.array(_STEPS) * n**0.5), 2, n).astype(int))
         self.scores: Floats = np.full((len(MAP_LINKAGES), len(self.ks), len(self.ks)), np.nan)

@@ -11,7 +11,7 @@ from eac_widgets._support.progress import Progress, step_of
 from eac_widgets._support.scores import ari
 from eac_widgets.analysis.reruns import Reruns
 from eac_widgets.core.lifetime import K_RULES
-from eac_widgets.core.options import ONLY_RULE
+from eac_widgets.recipes.planning import ONLY_RULE
 
 RIGHT = 0.95
 """The ARI from which a result counts as right."""
@@ -25,7 +25,7 @@ _FLAWLESS = 0.99
 _AMPLE_PARTITIONS = 200
 _DEFAULT_RECIPE = {
     "recipe": "auto",
-    **dict.fromkeys(["k_range", "init", "max_iter", "linkage", "k_rule"]),
+    **dict.fromkeys(["k_range", "init", "max_iter", "split_at_gaps", "linkage", "k_rule"]),
 }
 _RUNGS = (0.2, 0.5, 1.0, 1.7, 2.6, 4.0, 6.5)
 """The smallest k of each range that is tried, in units of √n. The largest is half as much again."""
@@ -72,7 +72,7 @@ class RepairSearch:
 
     def is_finer(self, settings: dict[str, Any]) -> bool:
         """Whether ``settings`` draw larger ks than the ensemble at hand did."""
-        return sum(settings.get("k_range") or ()) > sum(self._reruns.result.plan.ensemble.k_range)
+        return sum(settings.get("k_range") or ()) > sum(self._reruns.result.k_range)
 
     def _solved(self) -> bool:
         """Whether the cut alone, or else a range of k with one to spare below it, is right."""
@@ -125,11 +125,10 @@ class RepairSearch:
         yield {}
         if not self._reruns.has_data:
             return
-        plan = self._reruns.result.plan.ensemble
         n = int(len(self._truth) * self._reruns.options.subsample)
         lows = {max(2, _round(rung * n**0.5)) for rung in _RUNGS}
         for low in sorted(low for low in lows if 2 * low <= n):
-            if (k_range := (low, _round(1.5 * low))) != plan.k_range:
+            if (k_range := (low, _round(1.5 * low))) != self._reruns.result.k_range:
                 yield {"k_range": k_range}
         if self._reruns.result.plan.n_partitions < _AMPLE_PARTITIONS // 4:
             yield {"n_partitions": _AMPLE_PARTITIONS}

@@ -99,7 +99,7 @@ def evidence_for_k(
 
     note = reruns.note
     if reruns.has_data and not monti:
-        n_jobs, seed = reruns.options.n_jobs, result.plan.ensemble.seed
+        n_jobs, seed = reruns.options.n_jobs, result.seed
         monti = quick_stability(result.leaves.points, (low, high), seed, n_jobs, progress)
     if monti:
         table[["pac", "reference_pac"]] = (

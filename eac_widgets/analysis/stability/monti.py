@@ -12,7 +12,9 @@ from eac_widgets._kernels.threads import batches, run_jobs
 from eac_widgets._kernels.votes.counted import count_votes
 from eac_widgets._kernels.votes.labels import LEFT_OUT
 from eac_widgets._support.arrays import Floats, Ints, Matrix
+from eac_widgets._support.memo import Memo
 from eac_widgets._support.progress import Progress
+from eac_widgets._support.work import Work
 from eac_widgets.core.partitions import EnsemblePlan, build_ensemble
 from eac_widgets.core.predict import cluster_means
 from eac_widgets.core.weighting import list_votes
@@ -39,7 +41,7 @@ class Resampler:
     ) -> None:
         self.ks = np.arange(plan.k_range[0], plan.k_range[1] + 1)
         self._plan, self._n_jobs, self._seeds = plan, n_jobs, plan.draw(n_resamples)[1]
-        self._subsets = [plan.view(seed, shape) for seed in self._seeds.tolist()]
+        self._subsets = [plan.subset(seed, shape) for seed in self._seeds.tolist()]
         presence = np.full((shape[0], n_resamples), LEFT_OUT)
         for column, view in zip(presence.T, self._subsets, strict=True):
             column[slice(None) if view.rows is None else view.rows] = 0
@@ -52,7 +54,9 @@ class Resampler:
         if plan.bases:
             for i, k in enumerate(ks.tolist()):
                 at_k = replace(plan, k_range=(k, k))
-                labels[:, i] = build_ensemble(X, at_k, len(seeds), n_jobs, progress).labels
+                labels[:, i] = build_ensemble(
+                    X, at_k, len(seeds), Work(Memo(), n_jobs, progress)
+                ).labels
             return labels
 
         whole = plan.n_features is None
@@ -67,7 +71,7 @@ class Resampler:
         if cost < _WORTH_THREADS:
             n_jobs = 1
         jobs = batches(range(len(seeds)), n_jobs, cost)
-        run_jobs(run, jobs, n_jobs, "Running k-means", progress, lambda: runs.stop.fill(True))
+        run_jobs(run, jobs, n_jobs, "Running k-means", progress, runs.abandon)
         return labels
 
     def summarise(self, X: Matrix, labels: Ints, progress: Progress) -> Consensus:
@@ -93,29 +97,17 @@ class Resampler:
         return Consensus(pac, area, _within(X, labels[:5]), cdf)
 
 
+
+
+
+
 def _within(X: Matrix, labels: Ints) -> Floats:
     """The lowest share at each k among some resamples, as one may have stuck in a poor optimum."""
-    X = product_scaling(X).place(X)
     shares = np.ones(labels.shape[:2])
     for out, at_each_k in zip(shares, labels, strict=True):
         rows = np.flatnonzero(at_each_k[0] != LEFT_OUT)
-        # First comes the partition into one cluster. Noise counts as one more cluster.
-        scatters = _scatters(X[rows], np.vstack([0 * rows, at_each_k[:, rows] + 1]))
-        if scatters[0] > 0:
-            out[:] = scatters[1:] / scatters[0]
-    lowest: Floats = shares.min(axis=0)
-    return lowest
-
-
-def _scatters(points: Matrix, labels: Ints) -> Floats:
-    """For each partition, the sum of the squared distances to the clusters' means."""
-    found = cluster_means(points, list_votes(labels.T), range(len(labels)))
-    between = [
-        np.bincount(partition)[names] @ (means * means).sum(axis=1)
-        for partition, (names, means) in zip(labels, found, strict=True)
-    ]
-    scatters: Floats = np.maximum((points * points).sum() - np.array(between), 0)
-    return scatters
+        out[:] = variance_within(X[rows], at_each_k[:, rows] + 1)  # Noise is one more cluster.
+    return np.asarray(shares.min(axis=0))
 
 
 @kernel

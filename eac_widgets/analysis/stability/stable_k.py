@@ -16,9 +16,10 @@ from eac_widgets._support.sampling import sample_rows
 from eac_widgets.analysis.stability.monti import Consensus, Resampler
 from eac_widgets.analysis.stability.reference import principal_spreads, structureless
 from eac_widgets.core.coassociation import Coassociation
-from eac_widgets.core.options import Options, check_n_jobs, count_seen, make_plan
+from eac_widgets.core.options import Options, check_n_jobs, count_seen
 from eac_widgets.core.partitions import EnsemblePlan
 from eac_widgets.core.tree import Tree
+from eac_widgets.recipes.planning import make_plan
 
 MAX_RESAMPLES = 1000
 MAX_KS = 100
@@ -112,7 +113,8 @@ def stability(
         max_features=max_features,
         random_state=random_state,
     )
-    plan = make_plan(options, n, X.shape[1]).ensemble
+    plan = make_plan(options, leaves_of(X), Work(Memo())).ensemble
+    assert plan is not None
     check_ks(*plan.k_range)
 
     resampler = Resampler(plan, X.shape, n_resamples, n_jobs)
@@ -159,8 +161,7 @@ def _references(
 
 
 def _cut(partitions: Ints, k: int, n_jobs: int | None, progress: Progress) -> Ints:
-    evidence = Coassociation(partitions, n_jobs, progress)
-    return Tree(link(evidence.source, "average", evidence.scale, progress)).labels(k)
+    return link_votes(Coassociation(partitions), Work(Memo(), n_jobs, progress), "average").labels(k)
 
 
 def _judge(ks: Ints, found: Consensus, references: list[Consensus], n: int) -> pd.DataFrame:
@@ -181,7 +182,7 @@ def _judge(ks: Ints, found: Consensus, references: list[Consensus], n: int) -> p
             "k": ks,
             "pac": found.pac,
             "area": area,
-            "delta_area": np.concatenate([area[:1], gains]),
+            "delta_area": np.append(area[0] if ks[0] == 2 else np.nan, gains),
             "reference_pac": np.maximum(usual - floor, 0),
             "pac_threshold": np.maximum(threshold - floor, 0),
             "within": found.within,

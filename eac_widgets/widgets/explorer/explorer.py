@@ -15,15 +15,15 @@ from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import check_choice, check_integer
 from eac_widgets._support.progress import Progress
 from eac_widgets.analysis.embedding import embed
-from eac_widgets.core.options import K_RULES, LINKAGES, RECIPES, Options
+from eac_widgets.core.options import Options
 from eac_widgets.core.partitions import INITS
-from eac_widgets.core.pipeline import Stages
 from eac_widgets.core.result import Result
 from eac_widgets.data import export
 from eac_widgets.data.export import Target
 from eac_widgets.data.own import from_partitions
 from eac_widgets.plots.base.projection import Projection
 from eac_widgets.plots.base.style import cluster_styles
+from eac_widgets.recipes.planning import K_RULES, LINKAGES, RECIPES, pipeline_for_data
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.closing import close_widgets
 from eac_widgets.widgets.base.traits import Settings, Whole, highlight, setting
@@ -65,7 +65,7 @@ class Explorer(Dashboard):
         *(DataTab, DrawTab, ExportTab),
     )
 
-    recipe = setting(traitlets.Enum(RECIPES, "auto"))
+    recipe = setting(traitlets.Enum(list(RECIPES), "auto"))
     n_partitions = setting(Whole(200, min=1))
     k_range = setting(traitlets.Any(None))
     init = setting(traitlets.Enum(INITS, None, allow_none=True))
@@ -235,7 +235,7 @@ class Explorer(Dashboard):
         data, memo, options = self.source.load(settings), self._memo, Options.of(settings)
         if settings.step is not None:
             options = replace(options, n_partitions=min(settings.step, settings.n_partitions))
-        stages = memo("stages", data, lambda: data.given or Stages(data.X))
+        stages = memo("stages", data, lambda: data.given or pipeline_for_data(data.X))
         result = memo("result", (stages, options), lambda: stages.run(options, progress))
         styles = memo("styles", result, lambda: cluster_styles(result.cut.labels, self._styled))
         self._styled = result.cut.labels, styles

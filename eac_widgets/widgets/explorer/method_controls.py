@@ -8,8 +8,8 @@ import ipywidgets
 from sklearn.cluster import AgglomerativeClustering, BisectingKMeans
 from sklearn.mixture import GaussianMixture
 
-from eac_widgets.core.options import K_RULES, LINKAGES, RECIPES
 from eac_widgets.core.partitions import INITS
+from eac_widgets.recipes.planning import K_RULES, LINKAGES, RECIPES
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.owner import Owner
 from eac_widgets.widgets.base.player import Player

@@ -1,0 +1,84 @@
+"""Linear discriminants: k-means in the metric of the clusters' shared covariance."""
+
+import numpy as np
+
+from eac_widgets._kernels import simd
+from eac_widgets._kernels.jit import kernel, subroutine
+from eac_widgets._kernels.simd import WIDTH
+from eac_widgets._kernels.tiles import transposed_tiles
+from eac_widgets._support.arrays import Floats, Ints
+
+_SHRINKAGE = 0.3
+"""Towards the diagonal, as correlations within clusters are estimated roughly."""
+
+
+def fit_discriminants(points: Floats, labels: Ints) -> Floats:
+    """(n_partitions, k, d + 1) each cluster's weights and intercept, from centred (n, d) points.
+
+    ``labels`` is (n_partitions, n). Negative ones are passed over, and empty clusters get −∞.
+    """
+    d, k = points.shape[1], int(labels.max()) + 1
+    means, sizes = np.zeros((len(labels), k, d)), np.zeros((len(labels), k))
+    within = np.tile(points.T @ points, (len(labels), 1, 1))
+    floor = 1e-6 * within[0].diagonal() + 1e-300
+    _summarise(points, labels, means, sizes, within)
+    spreads = _SHRINKAGE * np.abs(within.diagonal(axis1=1, axis2=2)) + floor
+    within = (1 - _SHRINKAGE) * within + spreads[:, None] * np.eye(d)
+    weights = means @ np.linalg.inv(within)
+    intercepts = np.where(sizes > 0, -(weights * means).sum(axis=2) / 2, -np.inf)
+    return np.concatenate([weights, intercepts[..., None]], axis=2)
+
+
+def discriminate(points: Floats, discriminants: Floats) -> Ints:
+    """(n_partitions, n) the cluster whose discriminant is highest at each point."""
+    labels = np.empty((len(discriminants), len(points)), np.int16)
+    _discriminate(transposed_tiles(points), discriminants, labels)
+    return labels
+
+
+@kernel
+def _summarise(points: Floats, labels: Ints, means: Floats, sizes: Floats, scatter: Floats) -> None:
+    """Find the means and sizes, and take from the total scatter what is not within clusters."""
+    n, d = points.shape
+    for p in range(len(labels)):
+        for i in range(n):
+            c = labels[p, i]
+            if c >= 0:
+                sizes[p, c] += 1
+                for f in range(d):
+                    means[p, c, f] += points[i, f]
+            else:
+                _subtract_outer(scatter[p], points[i], 1.0)
+        for c in range(sizes.shape[1]):
+            if sizes[p, c]:
+                for f in range(d):
+                    means[p, c, f] /= sizes[p, c]
+                _subtract_outer(scatter[p], means[p, c], sizes[p, c])
+
+
+@subroutine
+def _subtract_outer(matrix: Floats, vector: Floats, weight: float) -> None:
+    for f in range(len(vector)):
+        for g in range(len(vector)):
+            matrix[f, g] -= weight * vector[f] * vector[g]
+
+
+@kernel
+def _discriminate(tiles: Floats, discriminants: Floats, labels: Ints) -> None:
+    d, n, found = tiles.shape[1], labels.shape[1], np.empty(WIDTH)
+    for p in range(len(labels)):
+        planes, k = discriminants[p], discriminants.shape[1]
+        while k > 1 and planes[k - 1, d] == -np.inf:
+            k -= 1
+        for t in range(len(tiles)):
+            highest, best = simd.fill(tiles, -np.inf), simd.fill(tiles, 0)
+            for c in range(k):
+                score = simd.fill(tiles, planes[c, d])
+                for f in range(d):
+                    column = simd.load(tiles, (t * d + f) * WIDTH)
+                    score = simd.add_product(score, column, simd.fill(tiles, planes[c, f]))
+                best = simd.where_less(highest, score, simd.fill(tiles, c), best)
+                highest = simd.where_less(highest, score, score, highest)
+            simd.store(found, 0, best)
+            for lane in range(min(WIDTH, n - t * WIDTH)):
+                labels[p, t * WIDTH + lane] = found[lane]

@@ -1,0 +1,72 @@
+"""The co-association as a sparse graph."""
+
+import numpy as np
+from scipy import sparse
+
+from eac_widgets._kernels.distance_source import DistanceSource, fill_row
+from eac_widgets._kernels.jit import kernel, subroutine
+from eac_widgets._kernels.threads import batches, run_jobs
+from eac_widgets._support.arrays import Floats, Ints, Matrix
+from eac_widgets._support.progress import Progress, no_progress
+
+MOST_LINKS = 12_000_000
+"""Beyond about this many, a random share of the links stands for them all."""
+
+
+def links_of(
+    source: DistanceSource,
+    scale: float,
+    n_jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Matrix:
+    """(n, n) symmetric float32 CSR array of C off its diagonal, from ``scale · (1 − C)``."""
+    n, scale, share, parts = source.n, float(scale), 1.0, {}
+    if n * n > MOST_LINKS:
+        probes = [_list_links(source, scale, share, i, i + 1)[2] for i in range(0, n, n // 100)]
+        share = min(1.0, MOST_LINKS / (n * float(np.mean(probes)) + 1))
+
+    def run(rows: range) -> None:
+        parts[rows] = _list_links(source, scale, share, rows.start, rows.stop)
+
+    jobs = batches(range(n), n_jobs, 5.0 * n)
+    run_jobs(run, jobs, n_jobs, "Listing links", progress)
+    weights, columns, counts = map(np.concatenate, zip(*map(parts.pop, jobs), strict=True))
+    return sparse.csr_array(
+        (weights, columns, np.append(0, counts.cumsum()).astype(np.int32)), (n, n)
+    )
+
+
+@kernel
+def _list_links(
+    source: DistanceSource, scale: float, share: float, first: int, stop: int
+) -> tuple[Floats, Ints, Ints]:
+    n, used = source.n, 0
+    weights, columns = (
+        np.empty((stop - first) * n, np.float32),
+        np.empty((stop - first) * n, np.int32),
+    )
+    counts, distances, linked = (
+        np.empty(stop - first, np.int32),
+        np.empty(n),
+        np.empty(n + 1, np.int32),
+    )
+    for i in range(first, stop):
+        fill_row(source, i, distances)
+        distances[i], count, start = scale, 0, used
+        for j in range(n):
+            linked[np.uintp(count)] = j
+            count += distances[j] < scale
+        for j in linked[:count]:
+            if share == 1 or _lot(min(i, j) * n + max(i, j)) < share:
+                weights[used], columns[used] = 1 - distances[j] / scale, j
+                used += 1
+        counts[i - first] = used - start
+    return weights[:used].copy(), columns[:used].copy(), counts
+
+
+@subroutine
+def _lot(pair: int) -> float:
+    """A number from 0 to 1 that looks random, and is the same from both ends of a link."""
+    bits = np.uint64(pair) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+    return float(bits / 2.0**64)

@@ -1,0 +1,96 @@
+"""How strongly the votes tie two groups of rows together.
+
+    strength(A, B) = (fine links between A and B ÷ those expected by chance + floor)
+                     × (mean co-association of A and B in the coarse partitions) ** exponent
+
+Fine votes trace gaps and thin shapes, and coarse votes see groups that touch. In a product, the
+scale with the clearer evidence decides. The more of the partitions are coarse, the higher the
+exponent and the floor, and so the more say those have.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from eac_widgets._kernels.linkage.greedy import Graph
+from eac_widgets._kernels.votes.links import links_of
+from eac_widgets._kernels.votes.listed import cluster_votes, membership, pairs_joined
+from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
+from eac_widgets._support.work import Work
+from eac_widgets.core.coassociation import Coassociation
+
+SHARPNESS = 1.5
+"""A link is C to this power, so that a few strong ones along a thin cluster outweigh many weak
+ones to the cluster beside it."""
+COARSE_PAIRS = 3
+"""A partition is coarse if it joins this many times the pairs that the median one does."""
+FULL_SHARE, FULL_EXPONENT, FULL_FLOOR = 0.3, 2.5, 0.03
+"""Where this share of the partitions is coarse, they have this much say."""
+_FLOOR_POWER = 6
+"""The floor lets coarse votes overrule a gap, so it rises late."""
+_LEAST_OVERLAP = 1e-3
+
+
+class Strengths(NamedTuple):
+    graph: Graph  # Its volumes are scaled so that chance gives flow = volume · volume.
+    floor: float
+    exponent: float
+
+    def among(self, labels: Ints) -> "Strengths":
+        """With a node for each cluster. Its links to itself stay, on the diagonal."""
+        links, volumes, groups, sizes = self.graph
+        members = one_hot(labels)
+        sums = members.T.tocsr()
+        return self._replace(
+            graph=Graph(sums @ links @ members, sums @ volumes, sums @ groups, sums @ sizes)
+        )
+
+    def of(self, flows: Floats, volumes: Floats, overlaps: Floats) -> Floats:
+        """The formula, from a flow, a product of two volumes, and a mean co-association."""
+        return (flows / volumes + self.floor) * np.maximum(overlaps, 0) ** self.exponent
+
+
+
+
+def one_hot(labels: Ints) -> Matrix:
+    """(n, n_clusters) sparse ones, for labels from 0."""
+    n = len(labels)
+    return sparse.csr_array((np.ones(n, np.float32), labels, np.arange(n + 1)))
+
+
+def strengths_of(evidence: Coassociation, work: Work) -> Strengths:
+    return work.memo("strengths", evidence, lambda: _measure(evidence, work))
+
+
+def fine_votes(evidence: Coassociation) -> Coassociation:
+    return evidence.of(np.flatnonzero(~_find_coarse(evidence)[0]))
+
+
+def _find_coarse(evidence: Coassociation) -> tuple[Bools, float]:
+    """Which partitions are coarse, and their share of the weight."""
+    pairs = pairs_joined(evidence.partitions)
+    weights = np.ones(len(pairs)) if evidence.weights is None else evidence.weights
+    coarse = (pairs > COARSE_PAIRS * np.median(pairs[weights > 0])) & (weights > 0)
+    return coarse, float(weights[coarse].sum() / weights.sum())
+
+
+def _measure(evidence: Coassociation, work: Work) -> Strengths:
+    coarse, share = _find_coarse(evidence)
+    say = min(share / FULL_SHARE, 1.0)
+    fine = evidence.of(np.flatnonzero(~coarse)).distances(work.n_jobs, work.progress)
+    links = links_of(fine, fine.total, work.n_jobs, work.progress)
+    links.data **= SHARPNESS
+    volumes = 1 + links.sum(axis=1, dtype=np.float64)  # A row's link to itself is 1.
+
+    # One more group holds every row, so that no overlap is 0.
+    groups = sparse.csr_array(np.full((len(evidence), 1), _LEAST_OVERLAP**0.5))
+    if coarse.any():
+        listed = evidence.of(np.flatnonzero(coarse)).listed(work.n_jobs)
+        shares = (1 - _LEAST_OVERLAP) * cluster_votes(listed) / listed.total
+        clusters = membership(listed).T.tocsr()
+        clusters.data = np.sqrt(shares)[clusters.indices]
+        clusters.eliminate_zeros()
+        groups = sparse.hstack([groups, clusters], format="csr")
+    graph = Graph(links, volumes / volumes.sum() ** 0.5, groups, np.ones(len(volumes)))
+    return Strengths(graph, FULL_FLOOR * say**_FLOOR_POWER + 1e-7, FULL_EXPONENT * say)

@@ -1,0 +1,84 @@
+"""Partitions at two scales. Fine ones have k from √n to 3√n, and coarse ones less.
+
+Fine clusters trace shapes only where they are small beside the whole data, as in a plane. The more
+of the variance they leave inside, as with many features, the more of the partitions are coarse.
+"""
+
+COARSE_PER_VARIANCE, FEWEST_COARSE, MOST_COARSE = 4, 0.03, 0.4
+"""The share of coarse partitions for each share of variance left, and its limits."""
+DISCRIMINANT_ROUNDS = 6
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+def fine_k_range(leaves: Leaves, work: Work) -> tuple[int, int]:
+    """From √n to 3√n, counting equal rows once, with four rows or more to a cluster."""
+    points, n = fine_coordinates_of(leaves.points, work), leaves.n_distinct
+    # As with the bins of a histogram, one feature supports fewer clusters than two or more.
+    root = n ** (1 / 3) if points.shape[1] == 1 else n**0.5
+    high = max(min(int(3 * root), n // 4), min(len(points) // 2, n, 4), 1)
+    return max(1, min(int(root), 2 * high // 3)), high
+
+
+def coarse_share(leaves: Leaves, work: Work) -> float:
+    """From one typical fine partition, whose seed is fixed."""
+
+    def measure() -> float:
+        points, k = fine_coordinates_of(leaves.points, work), sum(fine_k_range(leaves, work)) // 2
+        plan = EnsemblePlan((k, k), "k-means++", 7, seed=0)
+        left = variance_within(without_strays(points), plan.kmeans(points, *plan.draw(1), work))[0]
+        return float(np.clip(COARSE_PER_VARIANCE * left, FEWEST_COARSE, MOST_COARSE))
+
+    return work.memo("coarse share", None, measure)
+
+
+@dataclass(frozen=True)
+class TwoScales(EnsemblePlan):
+    """There are coarse partitions if ``k_range`` starts below ``least_fine_k`` and reaches it.
+
+    Only the fine ones are split at gaps. The coarse ones say which islands are near each other.
+    """
+
+    least_fine_k: int = 0
+    coarse_share: float = 0.0
+
+    @property
+    def _has_both_scales(self) -> bool:
+        return self.k_range[0] < self.least_fine_k <= self.k_range[1]
+
+    def _is_coarse(self, numbers: Ints) -> Bools:
+        """Multiples of the golden ratio spread them evenly over any stretch of the ensemble."""
+        return np.asarray((numbers + 1) * _GOLDEN % 1 < self.coarse_share * self._has_both_scales)
+
+    def _ks(self, bits: Ints) -> Ints:
+        if not self._has_both_scales:
+            return super()._ks(bits)
+        (low, high), coarse = self.k_range, self._is_coarse(np.arange(len(bits)))
+        # On a log scale, so that k from 2 to 4 is drawn as often as from 8 to 16.
+        small = (low * (self.least_fine_k / low) ** (bits / 2.0**64)).astype(np.intp)
+        return np.where(coarse, small, draw_between(self.least_fine_k, high, bits))
+
+    def partition(self, X: Matrix, numbers: Ints, work: Work) -> tuple[Ints, list[FittedBase | None]]:
+        if self.bases or self.n_features:  # These are asked to see the features as they are.
+            return super().partition(X, numbers, work)
+        points, coarse = fine_coordinates_of(X, work), self._is_coarse(numbers)
+        labels = np.empty((len(numbers), len(points)), np.int16)
+        if not coarse.all():
+            labels[~coarse] = super().partition(points, numbers[~coarse], work)[0]
+        if coarse.any():
+            labels[coarse] = self._coarse(points, numbers[coarse], work)
+        return labels, [None] * len(numbers)
+
+    def _coarse(self, points: Floats, numbers: Ints, work: Work) -> Ints:
+        """k-means, and then rounds in which the clusters' shared covariance is the metric."""
+        axes = work.memo("coarse coordinates", None, lambda: coarse_coordinates(points))
+        ks, seeds = (drawn[numbers] for drawn in self.draw(numbers[-1] + 1))
+        labels = self.kmeans(axes, ks, seeds, work)
+
+        def refine(batch: range) -> None:
+            part = labels[batch.start : batch.stop]
+            for _ in range(DISCRIMINANT_ROUNDS):
+                np.copyto(part, discriminate(axes, fit_discriminants(axes, part)), where=part >= 0)
+
+        jobs = batches(range(len(ks)), work.n_jobs, axes.size * float(ks.mean()))
+        run_jobs(refine, jobs, work.n_jobs, "Fitting discriminants", work.progress)
+        return labels
