@@ -10,7 +10,7 @@ from scipy import sparse
 
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.scores import encode_classes
-from eac_widgets.data.frames import as_numbers, check_row_order, unique_names
+from eac_widgets.data.columns import as_numbers, check_row_order, unique_names
 
 _MOST_CLUSTERS = 200
 

@@ -17,7 +17,7 @@ import pyarrow.csv
 from scipy.sparse import issparse
 
 from eac_widgets._support.arrays import Floats, Ints
-from eac_widgets.data.frames import as_text, check_row_order, unique_names
+from eac_widgets.data.columns import as_text, check_row_order, unique_names
 from eac_widgets.data.preparing import align
 
 TABLE_FORMATS = ("csv", "xlsx")

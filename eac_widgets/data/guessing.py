@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from eac_widgets._support.arrays import Floats
-from eac_widgets.data.frames import as_numbers, as_text, is_constant, named_columns, one_spelling
+from eac_widgets.data.columns import as_numbers, as_text, is_constant, named_columns, one_spelling
 
 _TRUTH = r"\b(class(es|e)?|clase|cls|klasse|species|especie|espèce|target|truth|gt|y true)|labels?"
 _GROUPING = (

@@ -9,7 +9,7 @@ import pandas as pd
 
 from eac_widgets._support.arrays import Bools, Floats, Ints
 from eac_widgets._support.checks import check_choice, check_finite
-from eac_widgets.data.frames import as_numbers, is_constant, named_columns
+from eac_widgets.data.columns import as_numbers, is_constant, named_columns
 from eac_widgets.data.limits import check_shape
 
 SCALINGS = ("none", "standard", "range")

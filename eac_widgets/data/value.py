@@ -13,7 +13,7 @@ from eac_widgets._support.scores import encode_classes
 from eac_widgets.core.consensus import GivenStages
 from eac_widgets.data.datasets import MEASURED, load_measured, make_dataset
 from eac_widgets.data.preparing import align
-from eac_widgets.data.table import Choices, Table
+from eac_widgets.data.user_table import ColumnChoices, UserTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,8 @@ class Data:
     class_names: tuple[str, ...] = ()
     given: GivenStages | None = None  # The user's own partitions, in place of an ensemble of ours.
     partitions: Any = None  # The same, as they were passed.
-    table: Table | None = None  # Where the user's own rows came from.
-    choices: Choices | None = None  # What made X of the table, unless it is used as it is.
+    table: UserTable | None = None  # Where the user's own rows came from.
+    choices: ColumnChoices | None = None  # What made X of the table, unless it is used as it is.
     kept: Ints | None = None  # (n,) each row's position in the table, if any were left out
     row_names: Any = None  # (n,)
     summary: str = ""  # What the user should know was done to the table.

@@ -222,7 +222,7 @@ def test_uploads_arrive_whole_or_are_refused(explorer):
     assert "interrupted" in ex.status.error
     assert ex.dataset == "circles"
     send(100, None)
-    path = ex.wait().source.opened_table.own.content
+    path = ex.wait().source.opened_table.input.content
     assert path.read_bytes() == content
     assert path.resolve().parent.parent.name.startswith("eac-uploads-")
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from eac_widgets._support.arrays import Bools, Ints
 from eac_widgets.data.export import FORMULA_START
-from eac_widgets.data.files.grid import Notes
+from eac_widgets.data.files.grid import Notes, OptionNeeded
 
 _MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "-nan", "<na>", "null", "none", "missing", "n.d.", "\\n"}
@@ -133,7 +133,7 @@ class Converter:
         readings = column.readings
         if self._decimal and self._decimal not in readings:
             odd = self._cell(column.digits, mask(pc.invert(_suits(column.digits, self._decimal))))
-            raise ValueError(f"decimal is {self._decimal!r}, but column {name!r} has {odd}.")
+            raise OptionNeeded(f"decimal is {self._decimal!r}, but column {name!r} has {odd}.")
         first, *other = readings.values()
         if not other or first is other[0]:
             return first
@@ -148,7 +148,7 @@ class Converter:
             if mark == ",":
                 self._notes.remarks.append(f"Commas in {name!r} are taken for decimal marks.")
             return readings[mark]
-        raise ValueError(
+        raise OptionNeeded(
             f"Column {name!r} is ambiguous: in {self._cell(column.digits, marked)}, {mark!r} may "
             f'mark decimals or thousands. Set decimal="{mark}" or decimal="{_OTHER_MARK[mark]}".'
         )

@@ -6,14 +6,14 @@ import re
 from statistics import multimode
 from typing import Any
 
-import chardet
 import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from chardet import detect
 
-from eac_widgets.data.files.grid import Grid, Notes
+from eac_widgets.data.files.grid import Grid, Notes, OptionNeeded
 from eac_widgets.data.limits import check_shape
 
 SEPARATORS = (",", ";", "\t", "|", " ")
@@ -42,18 +42,25 @@ def read_delimited(data: bytes, encoding: str | None, separator: str | None, not
 
 
 def _as_utf8(data: bytes, encoding: str | None, notes: Notes) -> bytes:
-    found = (
-        encoding
-        or chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-    )
-    if found is None:
-        raise ValueError("This is not a text, xlsx or Parquet file. Save the table as CSV.")
-    if found == "Windows-1252" and not encoding:
-        notes.remarks.append("Read as Windows-1252. If letters look wrong, set encoding.")
     try:
-        return data.decode(found, "replace").removeprefix("\ufeff").encode()
+        encoding = (
+            encoding or detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+        )
+        text = data.decode(str(encoding))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise OptionNeeded(f"Line {line} is not {encoding} text. Set encoding.") from None
     except LookupError:
-        raise ValueError(f'There is no encoding {found!r}. Set one such as "cp1250".') from None
+        if encoding:
+            raise OptionNeeded(
+                f'There is no encoding {encoding!r}. Set one such as "cp1250".'
+            ) from None
+        raise ValueError(
+            "This is not a text, xlsx or Parquet file. Save the table as CSV."
+        ) from None
+    if encoding == "Windows-1252":
+        notes.remarks.append("Read as Windows-1252. If letters look wrong, set encoding.")
+    return text.removeprefix("\ufeff").encode()
 
 
 def _sample(data: bytes) -> list[str]:
@@ -74,7 +81,7 @@ def _find_separator(lines: list[str]) -> str:
     below_titles = "\n".join(text.split("\n")[-40:])
     dialect = clevercsv.Detector().detect(below_titles, delimiters=list(SEPARATORS))
     if dialect is None and lines:
-        raise ValueError('Cannot tell what separates the columns. Set separator, such as ";".')
+        raise OptionNeeded('Cannot tell what separates the columns. Set separator, such as ";".')
     return (dialect and dialect.delimiter) or ","
 
 

@@ -9,6 +9,10 @@ import pyarrow as pa
 from eac_widgets._support.arrays import Bools, Ints
 
 
+class OptionNeeded(ValueError):
+    """A refusal that one of ``read_table``'s options may settle."""
+
+
 @dataclass(frozen=True)
 class Grid:
     columns: list[Any]

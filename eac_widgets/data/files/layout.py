@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from eac_widgets._support.arrays import Bools, Ints
 from eac_widgets.data.files.cells import is_missing, is_number, mask
-from eac_widgets.data.files.grid import Grid, Notes
+from eac_widgets.data.files.grid import Grid, Notes, OptionNeeded
 
 _TOP_ROWS = 100
 _TOP_CELLS = 20_000
@@ -86,7 +86,7 @@ class _Top:
         if line == 0:
             return None, int((self.too_long | self.too_short).argmin())
         if line not in self.lines:
-            raise ValueError(f"header_line is {line}, but that line holds no header.")
+            raise OptionNeeded(f"header_line is {line}, but that line holds no header.")
         header = int(np.searchsorted(self.lines, line))
         return header, header + 1
 
@@ -116,7 +116,7 @@ class _Top:
             ),
         )
         if (self.numbers[:header].any(axis=1) & ~self.texts[:header].any(axis=1)).sum() > 1:
-            raise ValueError(
+            raise OptionNeeded(
                 f"There are rows of numbers above the header on line {self.lines[header]}. Keep "
                 "one table in a file, or set header_line."
             )
@@ -208,7 +208,7 @@ def _names(grid: Grid, row: int) -> list[str]:
     if width == expected - 1 and not ends_in_separator and grid.separator in " \t":
         return ["", *names[:-1]]  # R gives its row names no heading.
     if width != expected and not (width == expected - 1 and ends_in_separator):
-        raise ValueError(
+        raise OptionNeeded(
             f"The header on line {grid.lines[row]} has {width} names, but the rows have "
             f"{expected} cells. Give each column one name, and put quotes around numbers with "
             "commas; or set separator, or header_line (0 for no header)."
@@ -261,7 +261,7 @@ def _without_repeats(grid: Grid, body: Ints, header: list[str]) -> Ints:
 
 def _check_widths(grid: Grid, body: Ints) -> None:
     if len(ragged := body[grid.ragged[body]]):
-        raise ValueError(
+        raise OptionNeeded(
             f"Line {grid.lines[ragged[0]]} has {grid.widths[ragged[0]]} cells where most have "
             f"{len(grid.columns)}, with the separator {grid.separator!r}. Mend that line (put "
             "quotes around a cell that holds the separator, and NA in a gap), or set separator."

@@ -15,13 +15,13 @@ import pyarrow.parquet
 
 from eac_widgets._support.checks import check_choice, check_integer
 from eac_widgets.data import limits
+from eac_widgets.data.columns import unique_names
 from eac_widgets.data.export import FORMULA_START
 from eac_widgets.data.files.cells import Converter, is_missing
 from eac_widgets.data.files.delimited import read_delimited
-from eac_widgets.data.files.grid import Grid, Notes
+from eac_widgets.data.files.grid import Grid, Notes, OptionNeeded
 from eac_widgets.data.files.layout import find_layout
 from eac_widgets.data.files.workbook import read_workbook
-from eac_widgets.data.frames import unique_names
 
 Source = str | os.PathLike[str] | bytes
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -94,7 +94,8 @@ def read_with_notes(
         del data
         return _to_frame(grid, header_line, decimal, notes), notes
     except (ValueError, pa.ArrowException, gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise ValueError(f"{name}: {error}" if name else str(error)) from None
+        kind = OptionNeeded if isinstance(error, OptionNeeded) else ValueError
+        raise kind(f"{name}: {error}" if name else str(error)) from None
 
 
 def _load(source: Source) -> bytes:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from eac_widgets.data import datasets
-from eac_widgets.data.own import take
+from eac_widgets.data.loading import accept_input
 from eac_widgets.data.value import Data
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.owner import Owner
@@ -18,7 +18,9 @@ class DataControls:
     def __init__(self, owner: Owner) -> None:
         self._owner = owner
         self._listed_features: tuple[str, ...] = ()
-        self.upload = Upload(owner, lambda path: owner.load(replace(take(path), uploaded=True)))
+        self.upload = Upload(
+            owner, lambda path: owner.load(replace(accept_input(path), uploaded=True))
+        )
         self.dataset = controls.dropdown(
             owner, "dataset", "Dataset", self._owner.dataset_names(), "The points to cluster"
         )

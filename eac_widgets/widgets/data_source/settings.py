@@ -9,9 +9,9 @@ import traitlets
 
 from eac_widgets._support.checks import check_choice
 from eac_widgets.data import datasets
-from eac_widgets.data.own import take
+from eac_widgets.data.loading import accept_input
 from eac_widgets.data.preparing import MISSING, SCALINGS
-from eac_widgets.data.table import Choices, Own
+from eac_widgets.data.user_table import ColumnChoices, UserInput
 from eac_widgets.data.value import Data
 from eac_widgets.widgets.base.traits import Whole, highlight, setting
 
@@ -113,7 +113,11 @@ def is_path(text: str) -> bool:
 def own_settings(data: Any, true_labels: Any) -> dict[str, Any]:
     """The settings for new data. ``true_labels`` may be the name of one of its columns."""
     column = true_labels if isinstance(true_labels, str) else None
-    own = data if isinstance(data, Data | Own) else take(data, None if column else true_labels)
+    own = (
+        data
+        if isinstance(data, Data | UserInput)
+        else accept_input(data, None if column else true_labels)
+    )
     fresh: dict[str, Any] = {
         "features": None,
         "name_column": None,
@@ -123,8 +127,10 @@ def own_settings(data: Any, true_labels: Any) -> dict[str, Any]:
     return {"_own_data": own, "dataset": OWN_DATA, "label_column": column} | fresh
 
 
-def choices_of(settings: Any) -> Choices:
-    return Choices(**{field.name: getattr(settings, field.name) for field in fields(Choices)})
+def choices_of(settings: Any) -> ColumnChoices:
+    return ColumnChoices(
+        **{field.name: getattr(settings, field.name) for field in fields(ColumnChoices)}
+    )
 
 
 def dataset_arguments(settings: Any) -> dict[str, Any]:

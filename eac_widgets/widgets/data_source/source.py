@@ -5,8 +5,8 @@ from pathlib import Path
 
 from eac_widgets._support.memo import Memo
 from eac_widgets._support.words import shorten
-from eac_widgets.data.own import from_table, open_table
-from eac_widgets.data.table import Table
+from eac_widgets.data.loading import from_table, open_table
+from eac_widgets.data.user_table import UserTable
 from eac_widgets.data.value import Data, built_in, from_drawing
 from eac_widgets.plots.base.projection import Projection, project
 from eac_widgets.widgets.base.owner import Owner
@@ -26,7 +26,7 @@ class DataSource:
 
     def __init__(self, owner: Owner) -> None:
         self._owner, self._memo = owner, Memo()
-        self._opened: Table | None = None
+        self._opened: UserTable | None = None
 
     def load(self, settings: Settings) -> Data:
         """Runs on the worker's thread."""
@@ -58,10 +58,10 @@ class DataSource:
         )
 
     @property
-    def opened_table(self) -> Table | None:
+    def opened_table(self) -> UserTable | None:
         """The user's table with the guess at its columns, once it has been read."""
         table = self._opened
-        return table if table and table.own is self._owner._own_data else None
+        return table if table and table.input is self._owner._own_data else None
 
     @property
     def is_small(self) -> bool:

@@ -10,10 +10,10 @@ import pandas as pd
 
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.words import plural, shorten
-from eac_widgets.data.frames import unique_names
+from eac_widgets.data.columns import unique_names
 from eac_widgets.data.limits import MAX_UPLOAD_BYTES
-from eac_widgets.data.own import SCALING_WORDS, WARNING
-from eac_widgets.data.table import NO_COLUMN, Own, Table
+from eac_widgets.data.loading import SCALING_WORDS, WARNING
+from eac_widgets.data.user_table import NO_COLUMN, UserInput, UserTable
 from eac_widgets.data.value import Data
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
@@ -121,7 +121,9 @@ class DataTab(Tab):
 
     def _show(self, data: Data | None) -> None:
         ex = self.dashboard
-        own = ex._own_data if ex.dataset == OWN_DATA and isinstance(ex._own_data, Own) else None
+        own = (
+            ex._own_data if ex.dataset == OWN_DATA and isinstance(ex._own_data, UserInput) else None
+        )
         table = ex.source.opened_table if own else None
         choosable = bool(table and table.frame.shape[1])
         is_file = bool(own and isinstance(own.content, Path))
@@ -143,7 +145,7 @@ class DataTab(Tab):
         else:
             self._words.value = controls.paragraphs(_INVITATION) + _preview(data.frame())
 
-    def _show_choices(self, table: Table, data: Data | None) -> None:
+    def _show_choices(self, table: UserTable, data: Data | None) -> None:
         guess, choices = table.guess, choices_of(self.dashboard).columns_in(table)
         names = unique_names(table.frame.columns)[:_MOST_LISTED]
         remarks = guess.set_aside | {choices.label_column: "true labels"}
@@ -152,7 +154,7 @@ class DataTab(Tab):
         self._columns.items = tuple((name, remarks.get(name, "")) for name in names)
         self._columns.ticked = tuple(set(choices.features or ()) & set(names))
         guessed = {"label_column": guess.true_labels, "name_column": guess.row_names}
-        if table.own.true_labels is not None:
+        if table.input.true_labels is not None:
             guessed["label_column"] = "as given"
         for name, binding in self._roles.items():
             first = {None: f"guess: {guessed[name] or 'none'}", NO_COLUMN: "none"}
@@ -163,10 +165,10 @@ class DataTab(Tab):
         )
 
 
-def _describe(table: Table, data: Data | None) -> str:
+def _describe(table: UserTable, data: Data | None) -> str:
     n_rows, guess = len(table.frame), table.guess
     n_columns = table.frame.shape[1] or len(guess.features)
-    size = f"{table.own.name}: {plural(n_rows, 'row')}, {plural(n_columns, 'column')}."
+    size = f"{table.input.name}: {plural(n_rows, 'row')}, {plural(n_columns, 'column')}."
     if n_columns > _MOST_LISTED and table.frame.shape[1]:
         size += f" The first {_MOST_LISTED:,} are listed; set features in Python for the others."
     as_guessed = data and (not data.choices or data.choices.features == guess.features)

@@ -21,7 +21,7 @@ from eac_widgets.core.pipeline import Stages
 from eac_widgets.core.result import Result
 from eac_widgets.data import export
 from eac_widgets.data.export import Target
-from eac_widgets.data.own import from_partitions
+from eac_widgets.data.loading import from_partitions
 from eac_widgets.plots.base.projection import Projection
 from eac_widgets.plots.base.style import cluster_styles
 from eac_widgets.widgets.base import controls

@@ -10,8 +10,8 @@ from eac_widgets._support.arrays import Ints
 from eac_widgets._support.words import plural
 from eac_widgets.core.options import Options
 from eac_widgets.core.result import Result
+from eac_widgets.data.columns import unique_names
 from eac_widgets.data.export import label_table
-from eac_widgets.data.frames import unique_names
 from eac_widgets.data.value import Data
 from eac_widgets.plots.base.projection import Projection
 from eac_widgets.widgets.base.traits import Settings

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from eac_widgets.data.table import Table
+from eac_widgets.data.user_table import UserTable
 from eac_widgets.data.value import Data
 from eac_widgets.widgets.base.traits import Settings
 from eac_widgets.widgets.data_source.settings import DRAWING, dataset_arguments
@@ -54,16 +54,16 @@ class ScriptWriter:
         )
         return "prepared.X"
 
-    def _table(self, table: Table, read_options: dict[str, Any]) -> str:
-        path = table.own.content
+    def _table(self, table: UserTable, read_options: dict[str, Any]) -> str:
+        path = table.input.content
         if not isinstance(path, Path):
-            if table.own.edited_since:
+            if table.input.edited_since:
                 self.lines.append("# The data was edited after the explorer copied it. For the")
                 self.lines.append("# same labels, undo that, or load() it into the explorer again.")
-            return self.variable(table.own.original, "X" if table.is_matrix else "table")
+            return self.variable(table.input.original, "X" if table.is_matrix else "table")
         if Path(path.name).is_file() and filecmp.cmp(path.name, path):
             path = Path(path.name)
-        elif table.own.uploaded:
+        elif table.input.uploaded:
             self.lines.append("# A temporary copy of your upload. Put your own path here.")
         arguments = ", ".join(filter(None, [repr(str(path)), self.keywords(read_options)]))
         self.lines.append(f"table = ew.read_table({arguments})")

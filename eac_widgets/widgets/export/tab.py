@@ -50,4 +50,4 @@ class ExportTab(Tab):
     def _stem(self) -> str:
         ex = self.dashboard
         table = ex.shown.data.table if ex.shown else None
-        return Path(table.own.name if table else ex.dataset).stem.replace(" ", "_")
+        return Path(table.input.name if table else ex.dataset).stem.replace(" ", "_")

@@ -87,10 +87,14 @@ def test_another_code_page_keeps_its_numbers_and_can_be_named():
     assert list(ew.read_table(data, encoding="cp1251")) == ["длина", "вес"]
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("Müll", "cp850"), ("šťáva", "cp1250")])
-def test_letters_that_windows_1252_lacks_cost_no_numbers(name, encoding):
-    frame = ew.read_table(f"{name};x\n1,5;2\n3,5;4\n".encode(encoding))
-    assert frame.to_numpy().tolist() == [[1.5, 2], [3.5, 4]]
+@pytest.mark.parametrize(
+    ("saved", "named"), [("cp850", None), ("cp1252", "utf-8"), ("utf-8", "ascii")]
+)
+def test_bytes_that_the_encoding_cannot_spell_are_refused(saved, named):
+    data = "n;x\nMüll;2\nb;4\n".encode(saved)
+    with pytest.raises(ValueError, match=r"Line 2 is not .* Set encoding"):
+        ew.read_table(data, encoding=named)
+    assert ew.read_table(data, encoding=saved)["n"][0] == "Müll"
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.words import plural, shorten
 from eac_widgets.analysis.profiles import Profiles, profile_clusters
-from eac_widgets.data.frames import as_numbers, named_columns
+from eac_widgets.data.columns import as_numbers, named_columns
 from eac_widgets.plots.base.style import colour_of
 from eac_widgets.plots.profile import ProfilePanel
 from eac_widgets.widgets.base import controls

@@ -15,7 +15,7 @@ NO_COLUMN = ""
 
 
 @dataclass(frozen=True, eq=False)
-class Own:
+class UserInput:
     content: Any
     """A path, or a copy of the DataFrame or matrix, which later edits cannot reach."""
     original: Any
@@ -37,19 +37,19 @@ class Own:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    own: Own
+class UserTable:
+    input: UserInput
     frame: pd.DataFrame
     guess: Guess
     notes: Notes = field(default_factory=Notes)
 
     @property
     def is_matrix(self) -> bool:
-        return not isinstance(self.own.content, Path | pd.DataFrame)
+        return not isinstance(self.input.content, Path | pd.DataFrame)
 
 
 @dataclass(frozen=True)
-class Choices:
+class ColumnChoices:
     """The dashboard's settings of the same names. None leaves one to the guess."""
 
     features: tuple[str, ...] | None = None
@@ -58,9 +58,9 @@ class Choices:
     scaling: str | None = None
     missing: str = "impute"
 
-    def columns_in(self, table: Table) -> "Choices":
+    def columns_in(self, table: UserTable) -> "ColumnChoices":
         """With the columns filled in. The true labels and the names are no features unasked."""
-        guess, separate = table.guess, table.own.true_labels is not None
+        guess, separate = table.guess, table.input.true_labels is not None
         guessed = None if separate else guess.true_labels
         label = guessed if self.label_column is None else self.label_column
         name = guess.row_names if self.name_column is None else self.name_column

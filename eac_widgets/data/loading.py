@@ -13,25 +13,26 @@ from sklearn.utils import check_array
 from eac_widgets._support.checks import check_finite, check_size
 from eac_widgets._support.words import plural, shorten
 from eac_widgets.core.consensus import GivenStages
-from eac_widgets.data.frames import as_numbers, check_row_order, named_columns, one_spelling
+from eac_widgets.data.columns import as_numbers, check_row_order, named_columns, one_spelling
+from eac_widgets.data.files.grid import OptionNeeded
 from eac_widgets.data.guessing import Guess, guess_columns, guess_scaling
 from eac_widgets.data.limits import check_file_size, check_shape
 from eac_widgets.data.preparing import Prepared, prepare
-from eac_widgets.data.table import Choices, Own, Table
+from eac_widgets.data.user_table import ColumnChoices, UserInput, UserTable
 from eac_widgets.data.value import Data, numbered
 
 WARNING = "⚠ See the Data tab"
 SCALING_WORDS = {"none": "unscaled", "standard": "standardised", "range": "scaled to 0–1"}
 
 
-def take(data: Any, true_labels: Any = None) -> Own:
+def accept_input(data: Any, true_labels: Any = None) -> UserInput:
     """Refuse at once what is plainly wrong. A file is read later, off the kernel's thread."""
     if isinstance(data, str | os.PathLike):
         path = Path(data).expanduser().absolute()
         if not path.is_file():
             raise FileNotFoundError(f"There is no file {os.fspath(data)!r} (looked for {path}).")
         check_file_size(path.stat().st_size)
-        return Own(path, data, true_labels)
+        return UserInput(path, data, true_labels)
     has_fields = isinstance(data, np.ndarray) and data.dtype.names
     if isinstance(data, pd.DataFrame | pd.Series | dict) or has_fields:
         content = pd.DataFrame(data)
@@ -47,32 +48,32 @@ def take(data: Any, true_labels: Any = None) -> Own:
         elif np.ma.is_masked(data):
             raise ValueError("The array has masked cells. Pass .filled(np.nan) to make them gaps.")
     Data(None, ()).with_classes(true_labels, content.shape[0])
-    return Own(content, data, true_labels)
+    return UserInput(content, data, true_labels)
 
 
-def open_table(own: Own, read_options: dict[str, Any]) -> Table:
+def open_table(own: UserInput, read_options: dict[str, Any]) -> UserTable:
     content = own.content
     if isinstance(content, Path):
         from eac_widgets.data.files.reading import read_with_notes  # Slow to import.
 
         try:
             frame, notes = read_with_notes(content, **read_options)
-        except ValueError as error:
-            where = " Such options are in read_options, and on the explorer's Data tab."
-            raise ValueError(f"{error}{where * ('set ' in str(error).lower())}") from None
-        return Table(own, frame, guess_columns(frame), notes)
+        except OptionNeeded as error:
+            where = "Such options are in read_options, and on the explorer's Data tab."
+            raise OptionNeeded(f"{error} {where}") from None
+        return UserTable(own, frame, guess_columns(frame), notes)
     if isinstance(content, pd.DataFrame):
-        return Table(own, content, guess_columns(content))
+        return UserTable(own, content, guess_columns(content))
     # A matrix is clustered as it is, so that the explorer agrees with EAC().fit(X).
     names = numbered(content)
     guess = Guess(names, None, None, "none", {}, "An array is used as it is.")
     if sparse.issparse(content):
-        return Table(own, pd.DataFrame(index=pd.RangeIndex(content.shape[0])), guess)
-    return Table(own, pd.DataFrame(content, columns=names, copy=False), guess)
+        return UserTable(own, pd.DataFrame(index=pd.RangeIndex(content.shape[0])), guess)
+    return UserTable(own, pd.DataFrame(content, columns=names, copy=False), guess)
 
 
-def from_table(table: Table, wanted: Choices) -> Data:
-    frame, content = table.frame, table.own.content
+def from_table(table: UserTable, wanted: ColumnChoices) -> Data:
+    frame, content = table.frame, table.input.content
     choices = wanted.columns_in(table)
     untouched = choices.features == table.guess.features and choices.scaling in (None, "none")
     if sparse.issparse(content) and not untouched:
@@ -90,11 +91,11 @@ def from_table(table: Table, wanted: Choices) -> Data:
         names = frame.index.map(str) if frame.index.nlevels > 1 else frame.index
     if names is not None:
         data = replace(data, row_names=names.array[data.table_rows(slice(None))])
-    classes = table.own.true_labels if labels is None else one_spelling(labels)
+    classes = table.input.true_labels if labels is None else one_spelling(labels)
     return data.with_classes(classes, len(frame))
 
 
-def _prepared_data(table: Table, choices: Choices) -> Data:
+def _prepared_data(table: UserTable, choices: ColumnChoices) -> Data:
     features = choices.features or ()
     if not features and table.guess.set_aside and not table.guess.features:
         reasons = [f"{name!r}: {why}" for name, why in list(table.guess.set_aside.items())[:5]]
@@ -115,7 +116,7 @@ def _prepared_data(table: Table, choices: Choices) -> Data:
     )
 
 
-def _summary(table: Table, prepared: Prepared, scaling: str, features: tuple[str, ...]) -> str:
+def _summary(table: UserTable, prepared: Prepared, scaling: str, features: tuple[str, ...]) -> str:
     parts = [WARNING] if table.notes.doubts else []
     parts.append(f"{plural(len(prepared.features), 'feature')}, {SCALING_WORDS[scaling]}")
     if unused := [name for name in table.guess.set_aside if name not in features]:
@@ -133,7 +134,7 @@ def from_partitions(partitions: Any, weights: Any, data: Any, true_labels: Any) 
     rows = Data(None, ())
     if data is not None:
         label = true_labels if isinstance(true_labels, str) else None
-        rows = from_table(open_table(take(data), {}), Choices(label_column=label))
+        rows = from_table(open_table(accept_input(data), {}), ColumnChoices(label_column=label))
         true_labels = None if label else true_labels
         if rows.X.shape[0] != n or rows.kept is not None:
             raise ValueError(
