@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from eac_widgets._support.arrays import Ints
+from eac_widgets._support.intake import intake
 from eac_widgets._support.scores import encode_classes
 
 MAX_CELLS = 4_000_000
@@ -52,7 +53,8 @@ def confusion(labels: Any, true_labels: Any, class_names: tuple[str, ...] = ()) 
     ``labels`` are (n,) labels of any type, or a fitted clusterer. With ``class_names``,
     ``true_labels`` are positions in it.
     """
-    labels = getattr(labels, "labels_", labels)
+    labels = intake(getattr(labels, "labels_", labels), "labels")
+    true_labels = intake(true_labels, "true labels", beside=labels)
     rows, cluster_names = encode_classes(labels, np.size(labels), "labels")
     columns, found = encode_classes(true_labels, len(rows))
     class_names = tuple(class_names[int(code)] for code in found) if class_names else found
