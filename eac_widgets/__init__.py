@@ -25,10 +25,12 @@ if TYPE_CHECKING:
     from eac_widgets.analysis.stability.convergence import settling
     from eac_widgets.analysis.stability.k_evidence import evidence_for_k
     from eac_widgets.analysis.stability.stable_k import stability
+    from eac_widgets.data.distances import distance_matrix
     from eac_widgets.data.export import label_table, save_figure, save_matrix, save_table
     from eac_widgets.data.files.reading import read_table
+    from eac_widgets.data.frames import transpose_table
     from eac_widgets.data.guessing import guess_columns
-    from eac_widgets.data.preparing import prepare
+    from eac_widgets.data.preparing import Preparation, prepare
     from eac_widgets.widgets.base.tab import Tab
     from eac_widgets.widgets.comparison import Comparison
     from eac_widgets.widgets.explorer.explorer import Explorer
@@ -39,6 +41,7 @@ __all__ = [
     "Comparison",
     "Explorer",
     "HierarchyExplorer",
+    "Preparation",
     "Result",
     "Tab",
     "TiedCutWarning",
@@ -52,6 +55,7 @@ __all__ = [
     "cut",
     "diagnose",
     "diana",
+    "distance_matrix",
     "divisive_coefficient",
     "evidence_for_k",
     "guess_columns",
@@ -67,6 +71,7 @@ __all__ = [
     "settling",
     "stability",
     "sweep",
+    "transpose_table",
     "widgets",
 ]
 
@@ -85,6 +90,9 @@ _LAZY_NAMES = {
     "guess_columns": "data.guessing",
     "label_table": "data.export",
     "prepare": "data.preparing",
+    "Preparation": "data.preparing",
+    "distance_matrix": "data.distances",
+    "transpose_table": "data.frames",
     "profile_clusters": "analysis.profiles",
     "read_table": "data.files.reading",
     "save_figure": "data.export",

@@ -9,10 +9,21 @@ import pandas as pd
 from scipy import sparse
 
 from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.intake import intake
 from eac_widgets._support.scores import encode_classes
-from eac_widgets.data.columns import as_numbers, check_row_order, unique_names
+from eac_widgets._support.words import shorten
+from eac_widgets.data.columns import unique_names
+from eac_widgets.data.encoding import (
+    indicator_matrix,
+    indicator_names,
+    number_matrix,
+    split_columns,
+)
 
 _MOST_CLUSTERS = 200
+_MOST_LEVELS = 50
+_STANDS_OUT = 0.5
+"""Standard deviations from the mean: Cohen's medium effect."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +39,28 @@ class Profiles:
     """(cluster's mean − overall mean) ÷ overall standard deviation; 0 for a constant feature."""
     explained: Floats
     """(n_features,) the share of each feature's variance that lies between clusters, η²."""
+    n_numbers: int
+    """The features past this many are levels, such as "island = Dream", whose means are shares."""
+
+    def markers(self, n: int = 10) -> pd.DataFrame:
+        """The rows of ``table`` for the ``n`` features that are most raised in each cluster."""
+        table = self.table
+        return table[table["contrast"] > 0].groupby("cluster").head(n).reset_index(drop=True)
+
+    def describe(self, position: int, n: int = 3) -> list[str]:
+        """Up to ``n`` phrases such as "high age: 52.1 against 38.9", for the cluster there."""
+        contrasts, phrases = self.contrasts[position].copy(), []
+        contrasts[self.n_numbers :] = contrasts[self.n_numbers :].clip(0)  # What it is, only.
+        for j in np.argsort(-np.abs(contrasts), kind="stable")[:n]:
+            own, overall, name = self.means[position, j], self.overall[j], shorten(self.features[j])
+            if abs(contrasts[j]) < _STANDS_OUT:
+                break
+            if j >= self.n_numbers:
+                phrases.append(f"{name}: {own:.0%} against {overall:.0%}")
+            else:
+                level, gap = "high" if contrasts[j] > 0 else "low", abs(own - overall)
+                phrases.append(f"{level} {name}: {_shown(own, gap)} against {_shown(overall, gap)}")
+        return phrases
 
     @property
     def table(self) -> pd.DataFrame:
@@ -39,6 +72,7 @@ class Profiles:
                 "size": np.repeat(self.sizes, len(self.features)),
                 "feature": np.array(self.features)[order].ravel(),
                 "mean": np.take_along_axis(self.means, order, 1).ravel(),
+                "overall": self.overall[order].ravel(),
                 "contrast": np.take_along_axis(self.contrasts, order, 1).ravel(),
             }
         )
@@ -50,13 +84,19 @@ class Profiles:
 def profile_clusters(X: Any, labels: Any, names: Sequence[str] | None = None) -> Profiles:
     """Compare each cluster's mean with everyone's, on an array, sparse matrix or DataFrame.
 
-    Gaps, rows without a cluster and a DataFrame's text columns are passed over. Of more than 200
-    clusters, the largest are listed.
+    A DataFrame's categories are compared by the share of each level. Gaps, rows without a cluster,
+    dates and columns of names are passed over. Of more than 200 clusters, the largest are listed.
     """
+    labels, X, n_levels = intake(labels, "labels", beside=X), intake(X), 0
     if isinstance(X, pd.DataFrame):
-        check_row_order(labels, X.index, "labels")
-        X = X.set_axis(unique_names(X.columns), axis=1).select_dtypes(["number", "bool"])
-        names, X = list(X.columns), np.transpose([as_numbers(column) for _, column in X.items()])
+        X = X.iloc[:, [dtype.kind not in "mMc" for dtype in X.dtypes]]
+        numbers, levels = split_columns(X, None)
+        kinds = dict(zip(unique_names(X.columns), X.dtypes, strict=True))
+        numbers = [name for name in numbers if kinds[name].kind != "O" or _converts(X, name)]
+        most = min(_MOST_LEVELS, max(2, 0.7 * len(X)))
+        levels = {name: found for name, found in levels.items() if 1 < len(found) <= most}
+        names, n_levels = [*numbers, *indicator_names(levels)], sum(map(len, levels.values()))
+        X = np.hstack([number_matrix(X, numbers), indicator_matrix(X, levels)])
     X = sparse.csr_array(X, dtype=float) if sparse.issparse(X) else np.asarray(X, float)
     if X.ndim != 2 or 0 in X.shape:
         raise ValueError(f"The data must have rows and columns of numbers; got {X.shape}.")
@@ -94,4 +134,20 @@ def profile_clusters(X: Any, labels: Any, names: Sequence[str] | None = None) ->
         overall + origin,
         np.nan_to_num(means - overall) / np.sqrt(variance),
         (between / variance).clip(0, 1),
+        len(names) - n_levels,
     )
+
+
+def _converts(frame: pd.DataFrame, name: str) -> bool:
+    try:
+        number_matrix(frame, [name])
+    except ValueError:
+        return False
+    return True
+
+
+def _shown(value: float, gap: float) -> str:
+    """With at least three digits, and enough to show two digits of ``gap``."""
+    size = int(np.floor(np.log10(abs(value)))) if value else 0
+    digits = min(max(3, size - int(np.floor(np.log10(gap))) + 2), 15)
+    return f"{value:,.{max(digits, size + 1 if size < 12 else 0)}g}"

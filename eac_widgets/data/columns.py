@@ -1,12 +1,23 @@
 """A DataFrame's columns by name, whatever their labels and types are."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from eac_widgets._support.arrays import Floats
+from eac_widgets._support.arrays import Bools, Floats
+
+FORMULA_START = r"[=+\-@\t\r]"
+"""What makes a spreadsheet take a CSV cell for a formula."""
+_NO_CATEGORY = frozenset({"", "na", "n/a", "n.a.", "nan", "<na>", "null", "\\n", "?", ".", "#n/a"})
+MISSING_MARKS = _NO_CATEGORY | (
+    {"-nan", "none", "missing", "n.d.", "unknown", "-", "--", "–", "—", "#nv", "#div/0!"}
+    | {"#value!", "#num!", "#ref!", "#name?", "#null!"}
+)
+"""What stands for a gap among numbers. Among words, "none" or "-" may be an answer."""
+MAX_CATEGORIES = 100
 
 
 def unique_names(labels: Iterable[object]) -> list[str]:
@@ -23,15 +34,49 @@ def unique_names(labels: Iterable[object]) -> list[str]:
     return list(names)
 
 
-def named_columns(frame: pd.DataFrame, names: Iterable[object] | None = None) -> dict[str, Any]:
-    """The columns called ``names``, or all of them, under their ``unique_names``."""
-    columns = dict(zip(unique_names(frame.columns), (c for _, c in frame.items()), strict=True))
-    chosen = list(columns if names is None else map(str, names))
+def column_positions(frame: pd.DataFrame, names: Iterable[object] | None = None) -> dict[str, int]:
+    """Where the columns called ``names``, or all of them, stand, under their ``unique_names``."""
+    positions = {name: j for j, name in enumerate(unique_names(frame.columns))}
+    chosen = list(positions if names is None else map(str, names))
     for name in chosen:
-        if name not in columns:
-            some = ", ".join(map(repr, list(columns)[:12])) + ", …" * (len(columns) > 12)
+        if name not in positions:
+            some = ", ".join(map(repr, list(positions)[:12])) + ", …" * (len(positions) > 12)
             raise ValueError(f"There is no column {name!r}; the columns are {some}.")
-    return {name: columns[name] for name in chosen}
+    return {name: positions[name] for name in chosen}
+
+
+def named_columns(frame: pd.DataFrame, names: Iterable[object] | None = None) -> dict[str, Any]:
+    return {name: frame.iloc[:, j] for name, j in column_positions(frame, names).items()}
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    """Whether the column is meant as numbers, even if they are text or a few cells are slips."""
+    if column.dtype.kind in "iufc":
+        return True
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+        return False
+    sample = as_text(column.dropna().iloc[:1000])
+    return not len(sample) or bool(pd.to_numeric(sample, errors="coerce").notna().mean() > 0.6)
+
+
+def spelling_matters(cells: list[str], named_as_key: bool) -> bool:
+    """Whether cells that look like numbers are phone numbers, or keys such as 1.1 and 1.10."""
+    if cells and all(re.fullmatch(r"\+\d[\d ]{6,}", cell) for cell in cells):
+        return True
+    if len(set(cells)) < len(cells) or not all(re.fullmatch(r"\d+\.\d+", c) for c in cells):
+        return False
+    return bool(cells) and (named_as_key or _counts_within_parts(cells))
+
+
+def _counts_within_parts(cells: list[str]) -> bool:
+    """Whether the cells run 1.9, 1.10, 1.11: a number would fall back there."""
+    written = set(cells)
+    return any(
+        {f"{cell[:-2]}9", f"{cell[:-2]}8", cell[:-1]} <= written
+        and not any(".0" in other for other in written)
+        for cell in cells
+        if cell.endswith(".10")
+    )
 
 
 def as_numbers(column: pd.Series) -> Floats:
@@ -52,34 +97,38 @@ def as_text(column: pd.Series) -> pd.Series:
     return (column.map(str, "ignore") if column.dtype == object else column).astype("string")
 
 
-def check_row_order(values: Any, index: Any, what: str) -> None:
-    """Values go to rows by position, so refuse a series whose index asks for another order."""
-    if not isinstance(values, pd.Series) or len(values) != len(index):
-        return
-    own = values.index
-    if not own.equals(index) and not own.equals(pd.RangeIndex(len(own))) and own.isin(index).all():
-        raise ValueError(
-            f"The {what} have the table's index in another order. Pass .loc[table.index] to match "
-            "them by index, or .to_numpy() to match them by position."
-        )
+def as_categories(column: pd.Series) -> pd.Series:
+    """The cells as trimmed text, with "2" for 2.0, and with "NA", "?" and the like as gaps."""
+    codes, found = pd.factorize(column)
+    whole = (int(c) if isinstance(c, float) and c.is_integer() else c for c in found.tolist())
+    names = [None if name.lower() in _NO_CATEGORY else name for name in map(_trimmed, whole)]
+    return one_spelling(pd.Series(np.array([*names, None], object)[codes], column.index, object))
+
+
+def _trimmed(cell: object) -> str:
+    return str(cell).strip()
+
+
+def spelling_key(name: Any) -> Any:
+    """The same for "Setosa" and "setosa ", but not for "AA" and "Aa"."""
+    return name.strip().casefold() if isinstance(name, str) and len(name) > 2 else name
 
 
 def one_spelling(classes: pd.Series) -> pd.Series:
-    """With "Setosa" and "setosa " spelled as the first of them. "AA" and "Aa" stay apart."""
+    """With "Setosa" and "setosa " spelled as the first of them."""
     if classes.dtype.kind != "O":
         return classes
     codes, spellings = pd.factorize(classes)
     first: dict[object, object] = {}
-    merged = [
-        first.setdefault(s.strip().casefold() if isinstance(s, str) and len(s) > 2 else s, s)
-        for s in spellings.tolist()
-    ]
+    merged = [first.setdefault(spelling_key(s), s) for s in spellings.tolist()]
     if len(first) == len(merged):
         return classes
     return pd.Series(np.array([*merged, None], object)[codes], classes.index)
 
 
-def is_constant(values: Floats) -> bool:
-    """Whether the values that are present differ by no more than rounding."""
+def varies(values: Floats) -> Bools:
+    """For each column, whether the values that are present differ by more than rounding."""
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    return bool(not high > low or high - low < 4 * np.finfo(float).eps * max(-low, high))
+    with np.errstate(invalid="ignore"):  # A column may be infinite throughout.
+        rounding = high - low < 4 * np.finfo(float).eps * np.maximum(-low, high)
+    return np.asarray((high > low) & ~rounding)

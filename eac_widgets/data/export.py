@@ -1,33 +1,38 @@
 """Results as files in common formats. No export replaces a file unless it is asked to."""
 
-import codecs
 import datetime
 import io
 import os
 from collections.abc import Collection
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 from scipy.sparse import issparse
 
 from eac_widgets._support.arrays import Floats, Ints
-from eac_widgets.data.columns import as_text, check_row_order, unique_names
+from eac_widgets._support.intake import intake
+from eac_widgets.data.columns import FORMULA_START, as_text, unique_names
+from eac_widgets.data.frames import as_frame
+from eac_widgets.data.origin import Origin, origin_of
 from eac_widgets.data.preparing import align
 
 TABLE_FORMATS = ("csv", "xlsx")
 MATRIX_FORMATS = ("csv", "npy")
 FIGURE_FORMATS = ("png", "svg", "pdf")
-FORMULA_START = r"[=+\-@\t\r]"
-"""What makes a spreadsheet take a CSV cell for a formula."""
 
 Target = str | os.PathLike[str]
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
+
+
+class _Column(NamedTuple):
+    heading: str
+    values: pd.Series
+    written: Any  # As in ``Origin.cells``, or None.
 
 
 def label_table(frame: Any, labels: Any, confidence: Any = None, rows: Ints | None = None) -> Any:
@@ -39,20 +44,24 @@ def label_table(frame: Any, labels: Any, confidence: Any = None, rows: Ints | No
     """
     if issparse(frame):
         frame = pd.DataFrame(index=pd.RangeIndex(frame.shape[0]))
-    table = pd.DataFrame(frame).copy(deep=False)
+    table = as_frame(frame).copy(deep=False)
     rows = np.arange(len(table)) if rows is None else rows
     names = unique_names([*table.columns, "cluster", "confidence"])[-2:]
     for name, values in zip(names, (labels, confidence), strict=True):
         if values is not None:
-            check_row_order(values, table.index[rows], f"values for {name!r}")
+            values = intake(values, f"values for {name!r}", beside=table.iloc[rows, :0])
             table.insert(table.shape[1], name, align(values, rows, table.index).array)
     return table
 
 
 def save_table(table: pd.DataFrame, path: Target, *, overwrite: bool = False) -> Path:
-    """Write a table as .csv or .xlsx, in which text stays text."""
+    """Write a table as .csv or .xlsx, in which text stays text.
+
+    Columns from ``read_table`` that are unchanged are written as the file had them, and a CSV file
+    gets that file's separator and decimal mark.
+    """
     kind = _format_of(path, TABLE_FORMATS, overwrite)
-    return _write(table_bytes(table, kind), path, overwrite)
+    return _write(table_bytes(as_frame(table), kind), path, overwrite)
 
 
 def save_matrix(matrix: Floats, path: Target, *, overwrite: bool = False) -> Path:
@@ -69,9 +78,15 @@ def save_figure(figure: Any, path: Target, *, overwrite: bool = False) -> Path:
 
 def table_bytes(table: pd.DataFrame, kind: str) -> bytes:
     """An index that says more than the row's position becomes the first column."""
+    origin = origin_of(table)
+    columns = [
+        _Column(origin.headings.get(name, str(name)), values, _as_written(origin, name, values))
+        for name, values in table.items()
+    ]
     if any(table.index.names) or not table.index.equals(pd.RangeIndex(len(table))):
-        table = table.reset_index(allow_duplicates=True)
-    return _xlsx(table) if kind == "xlsx" else _csv(table)
+        index = table.iloc[:, :0].reset_index(allow_duplicates=True)
+        columns[:0] = [_Column(str(name), values, None) for name, values in index.items()]
+    return _xlsx(columns, len(table)) if kind == "xlsx" else _csv(columns, **origin)
 
 
 def matrix_bytes(matrix: Floats, kind: str) -> bytes:
@@ -111,43 +126,83 @@ def _write(content: bytes, path: Target, overwrite: bool) -> Path:
     return path
 
 
-def _csv(table: pd.DataFrame) -> bytes:
-    columns = [
-        pa.array(column) if column.dtype in (np.float64, np.int64) else _guarded(column)
-        for _, column in table.items()
-    ]
-    names = _guarded(pd.Series(list(map(str, table.columns)))).to_pylist()
-    out = io.BytesIO()
-    out.write(codecs.BOM_UTF8)  # Without it, Excel assumes a legacy code page.
-    pyarrow.csv.write_csv(pa.table(columns, names), out)
-    return out.getvalue()
+def _as_written(origin: Origin, name: Any, values: pd.Series) -> Any:
+    """The file's own cells for a column that still holds what was read, in any order of rows."""
+    rows = values.index.to_numpy()
+    if name not in origin.cells or rows.dtype.kind != "i":
+        return None
+    cells, read = origin.cells[name], pd.Series(origin.as_read[name], copy=False)
+    if not read.reindex(values.index).equals(values) or not values.index.isin(read.index).all():
+        return None
+    return [cells[i] for i in rows] if isinstance(cells, list) else cells.take(rows)
 
 
-def _guarded(column: pd.Series) -> Any:
-    """As text, with an apostrophe before whatever a spreadsheet would run as a formula."""
-    text = pa.array(as_text(column), pa.string())
-    number = pc.match_substring_regex(text, r"^[-+][\d.,]*(e[-+]?\d+)?$")
+def _csv(columns: list[_Column], separator: str, decimal: str) -> bytes:
+    """Arrow's own writer would put quotes around every cell that is kept as it was written."""
+
+    def quoted(cells: Any) -> Any:
+        # A blank line, or a gap between spaces, would not be read as a cell.
+        gap = "|^$" if separator == " " or len(columns) == 1 else ""
+        cells = cells.fill_null("")
+        special = pc.match_substring_regex(cells, f'["\\r\\n\\x{ord(separator):02x}]{gap}')
+        if not pc.any(special).as_py():
+            return cells
+        within = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+        return pc.if_else(special, within, cells)
+
+    headings = quoted(_guarded(pa.array([column.heading for column in columns], pa.string())))
+    cells = [quoted(_spelled(column, decimal)).cast(pa.large_string()) for column in columns]
+    rows = pc.binary_join_element_wise(*cells, pa.scalar(separator, pa.large_string()))
+    lines = [separator.join(headings.to_pylist()), *rows.to_pylist(), ""]
+    return "\n".join(lines).encode("utf-8-sig")  # Without the mark, Excel assumes a code page.
+
+
+def _spelled(column: _Column, decimal: str) -> Any:
+    values, numeric = column.values, column.values.dtype.kind in "iuf"
+    if isinstance(column.written, pa.Array):
+        return column.written if numeric else _guarded(column.written)
+    if not numeric:
+        return _guarded(pa.array(as_text(values), pa.string()))
+    dense = values.to_numpy() if isinstance(values.dtype, pd.SparseDtype) else values
+    text = pa.array(dense, from_pandas=True).cast(pa.string())
+    return text if decimal == "." else pc.replace_substring(text, ".", decimal)
+
+
+def _guarded(text: Any) -> Any:
+    """With an apostrophe before whatever a spreadsheet would run as a formula."""
+    number = pc.match_substring_regex(text, r"^[-+][\d., ]*(e[-+]?\d+)?$")
     return pc.if_else(number, text, pc.replace_substring_regex(text, f"^{FORMULA_START}", r"'\0"))
 
 
-def _xlsx(table: pd.DataFrame) -> bytes:
+def _sheet_cells(column: _Column) -> list[Any]:
+    """Numbers as numbers, unless that would lose a unit or a flag. None is an empty cell."""
+    if isinstance(column.written, list):
+        return [None if cell == "" else cell for cell in column.written]
+    cells = column.values.astype(object).where(column.values.notna(), None).tolist()
+    if column.written is not None and column.values.dtype.kind in "iuf":
+        more = pc.match_substring_regex(column.written, r"\d.*[^-\d\s.,)eE+'’]|[€$£¥]|\d [eE]")
+        for i in pc.indices_nonzero(more).to_pylist():
+            cells[i] = cells[i] if cells[i] is None else column.written[i].as_py()
+    return list(cells)
+
+
+def _xlsx(columns: list[_Column], n_rows: int) -> bytes:
     import xlsxwriter
 
-    if len(table) >= _SHEET_ROWS or table.shape[1] > _SHEET_COLUMNS:
+    if n_rows >= _SHEET_ROWS or len(columns) > _SHEET_COLUMNS:
         raise ValueError(
             f"A sheet holds {_SHEET_ROWS - 1:,} rows of {_SHEET_COLUMNS:,} columns, and the table "
-            f"has {len(table):,} of {table.shape[1]:,}. Save it as CSV."
+            f"has {n_rows:,} of {len(columns):,}. Save it as CSV."
         )
     out = io.BytesIO()
     options = {"in_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
     with xlsxwriter.Workbook(out, options) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        for j, (name, column) in enumerate(table.items()):
-            _write_cell(sheet, 0, j, str(name))
-            cells = column.tolist()
-            for i in np.flatnonzero(column.notna()).tolist():
-                _write_cell(sheet, i + 1, j, cells[i])
+        for j, column in enumerate(columns):
+            for i, cell in enumerate([column.heading, *_sheet_cells(column)]):
+                if cell is not None:
+                    _write_cell(sheet, i, j, cell)
     return out.getvalue()
 
 

@@ -1,6 +1,6 @@
 """A first guess at what a table's columns are for."""
 
-import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,38 +8,31 @@ import numpy as np
 import pandas as pd
 
 from eac_widgets._support.arrays import Floats
-from eac_widgets.data.columns import as_numbers, as_text, is_constant, named_columns, one_spelling
+from eac_widgets.data import column_names as called
+from eac_widgets.data.column_names import words
+from eac_widgets.data.columns import (
+    as_categories,
+    as_numbers,
+    as_text,
+    named_columns,
+    spelling_matters,
+    unique_names,
+    varies,
+)
+from eac_widgets.data.distances import holds_distances
+from eac_widgets.data.frames import as_frame
+from eac_widgets.data.origin import Role, origin_of
+from eac_widgets.data.scaling import guess_scaling
 
-_TRUTH = r"\b(class(es|e)?|clase|cls|klasse|species|especie|espèce|target|truth|gt|y true)|labels?"
-_GROUPING = (
-    r"\b(groupe?|grupo|grp|gruppe|cat|category|type?|kind|variety|sorte|cultivar|breed|genotype|"
-    r"diagnosis|outcome|segment|cluster|digit)"
+CLASSES, CODE, NAMES, IDENTIFIER, COUNTER = (
+    *("classes", "a code", "names"),
+    *("an identifier", "a row counter"),
 )
-_CIRCUMSTANCE = r"\b(condition|treatment|status|region|site)"
-_CLASS_WORDS = [
-    re.compile(rf"({words})( id| no| code| num| true| \d+| of .*)?$")
-    for words in (_TRUTH, _GROUPING, _CIRCUMSTANCE)
-]
+_CLASS_NAMES = (called.TRUTH, called.GROUPING, called.CIRCUMSTANCE)
 """From the likeliest name of the true labels to the least."""
-_COUNT_WORDS = re.compile(r"^(n|no|num|number) \w")
-_AMOUNT_WORDS = re.compile(
-    rf"{_COUNT_WORDS.pattern}|\b(count|total|amount|price|cost|paid|bid|value|income|salary|sales|"
-    r"revenue|pop|population|area|size|weight|mass|age|score|rating|(bed|bath)?rooms|children)\b"
-)
-_TIME_WORDS = re.compile(r"\b(timestamp|time|date|datum|epoch)\b")
-_KEY_WORDS = re.compile(r"id$|\b(no|nr|num|number|identifier|serial|specimen|sample|tag|index)$")
-"""These name an identifier only if no value comes twice."""
-_ID_WORDS = re.compile(
-    r"^id\b|\b(id|uid|key|code|zip|postcode|phone)$|"
-    r"^(no|nr|number|index|idx|row|obs|case|sample|subject|patient|unnamed \d+|)$|"
-    r"^(row|case|sample|subject|patient|customer|serial|order|account|record) (no|nr|number)$"
-)
-_UNNAMED = re.compile(r"(column |v|x)?\d+")
-_COORDINATES = {"x", "y", "z", "lat", "latitude", "lon", "lng", "long", "longitude"}
 _MAX_CLASSES = 50
-_DROWNS = 5
-"""A column with this many times another's spread has 25 times its say in a distance."""
-_DROWNS_COORDINATE = 20
+_WIDE = 30
+"""Among more columns of numbers than this, one with few values is a rare pixel or gene."""
 
 
 @dataclass(frozen=True)
@@ -51,108 +44,152 @@ class Guess:
     set_aside: dict[str, str]
     """Why each of the other columns is not a feature."""
     why_scaling: str
+    categories: tuple[str, ...] = ()
+    """The columns of classes or codes, whether they are features or not."""
+    distances: bool = False
+    """Whether the table holds the distances between its rows."""
 
 
-def guess_columns(frame: pd.DataFrame) -> Guess:
+def guess_columns(frame: Any) -> Guess:
     """Which columns to cluster on and how to scale them, and which name or classify the rows."""
-    frame = pd.DataFrame(frame)
+    frame = as_frame(frame)
     if not len(frame):
         raise ValueError("The table has no rows.")
-    columns = named_columns(frame)
-    numbers: dict[str, Floats] = {}
-    reasons: dict[str, str] = {}
-    for name, column in columns.items():
-        found = _numbers_or_reason(name, column)
-        if isinstance(found, str):
-            reasons[name] = found
+    roles, names = origin_of(frame).roles, unique_names(frame.columns)
+    given = tuple(name for name in names if roles.get(name) == "feature")
+    grouped = {name for group in origin_of(frame).groups.values() for name in group}
+    columns = named_columns(frame, [name for name in names if name not in grouped])
+    found = {name: _numbers_or_reason(name, c, roles.get(name)) for name, c in columns.items()}
+    reasons = {name: why for name, why in found.items() if isinstance(why, str)}
+    numbers = {name: values for name, values in found.items() if not isinstance(values, str)}
+    if not given and holds_distances(frame):
+        name = next(
+            (n for n in names[: len(names) - len(frame)] if reasons.get(n) != CLASSES), None
+        )
+        label = next((name for name, why in reasons.items() if why == CLASSES), None)
+        why = "The table holds the distances between its rows."
+        features = tuple(n for n in names if n != name and n not in reasons)
+        return Guess(features, label, name, "none", reasons, why, distances=True)
+
+    doubted = _no_measurements(numbers, reasons, roles)
+    if len(doubted) < len(numbers) or given or {CLASSES, CODE} & {*reasons.values()}:
+        reasons |= doubted  # Else they are all that there is to cluster.
+    categories = tuple(name for name in names if reasons.get(name) in (CLASSES, CODE))
+    declared = [name for name in names if roles.get(name) in ("class", "annotation")]
+    reasons = dict.fromkeys(declared, "an annotation") | reasons
+    measured = {name: values for name, values in numbers.items() if name not in reasons}
+
+    classes = [name for name in categories if reasons[name] == CLASSES]
+    label = max(reversed(classes), key=_rank_as_classes, default=None)
+    label = next((name for name in declared if roles[name] == "class"), label)
+    free = [name for name in categories if name not in declared]
+    if not given and len(free) >= (max(5, 3 * len(measured)) if measured else 1):
+        # The table is mostly categories, so they are what it measures.
+        if label in free and not any(_rank_as_classes(label)[1:3]):
+            label = _odd_one_out({name: columns[name] for name in free})
+        if measured or len(free) > 1:
+            reasons = {n: why for n, why in reasons.items() if n not in free or n == label}
         else:
-            numbers[name] = found
+            label, reasons = None, {n: why for n, why in reasons.items() if n not in free}
 
-    doubted = {name: why for name in numbers if (why := _why_no_measurement(name, numbers))}
-    named = [name for name, why in (reasons | doubted).items() if why == "classes"]
-    if not any(_names_classes(_words(name)) or name in doubted for name in named):
-        doubted |= _unnamed_classes({n: v for n, v in numbers.items() if n not in doubted})
-    if len(doubted) < len(numbers):  # Else they are all that there is to cluster.
-        reasons |= doubted
-    reasons = {name: reasons[name] for name in columns if name in reasons}
-    features = {name: values for name, values in numbers.items() if name not in reasons}
-
-    classes = [name for name, why in reasons.items() if why == "classes"]
-    true_labels = max(reversed(classes), key=_rank_as_classes, default=None)
-    row_names = next(
-        (name for kind in ("names", "an identifier") for name in reasons if reasons[name] == kind),
-        None,
-    )
-    scaling, why = guess_scaling(features)
-    return Guess(tuple(features), true_labels, row_names, scaling, reasons, why)
+    reasons = {name: reasons[name] for name in names if name in reasons and name not in given}
+    features = given or tuple(name for name in names if name not in reasons)
+    scaling, why = "none", "The features are used as they are."
+    if measured:
+        scaling, why = guess_scaling(np.transpose(list(measured.values())), list(measured))
+    return Guess(features, label, _row_names(frame, reasons), scaling, reasons, why, categories)
 
 
-def guess_scaling(features: dict[str, Floats]) -> tuple[str, str]:
-    """Standardise only if one column would drown another, and say why."""
-    features = {name: v[np.isfinite(v)] for name, v in features.items() if not is_constant(v)}
-    spreads = {name: float(values.std()) for name, values in features.items() if len(values)}
-    if len(spreads) < 2:
-        return "none", "There is nothing to balance."
-    wide, narrow = max(spreads, key=spreads.__getitem__), min(spreads, key=spreads.__getitem__)
-    ratio = spreads[wide] / max(spreads[narrow], np.finfo(float).tiny)
-    placed = len(spreads) <= 3 and all(
-        word in _COORDINATES or _UNNAMED.fullmatch(word) for word in map(_words, spreads)
-    )
-    if ratio <= (_DROWNS_COORDINATE if placed else _DROWNS):
-        return "none", "The features have comparable spreads."
-    tops = np.array([features[name].max() for name in spreads])
-    shared = len(tops) >= 16 and (tops >= 0.95 * tops.max()).mean() >= 0.5 and tops.max() > 0
-    # A pixel near the edge spreads little because it is mostly blank, not because of its unit.
-    drowned = (features[name] for name in spreads if spreads[name] * _DROWNS < spreads[wide])
-    if shared and all((values == values.min()).mean() > 0.5 for values in drowned):
-        return "none", "The features share one range, as pixels do."
-    return "standard", f"{wide!r} spreads {ratio:,.0f} times as widely as {narrow!r}."
+def _row_names(frame: pd.DataFrame, reasons: dict[str, str]) -> str | None:
+    """A column of names, else of keys. An index of the user's own comes before mere counting."""
+    keys = [name for name, why in reasons.items() if why == IDENTIFIER]
+    if isinstance(frame.index, pd.RangeIndex):
+        keys += [n for n, why in reasons.items() if why == COUNTER and _names_a_key(words(n))]
+    names = [name for name, why in reasons.items() if why == NAMES]
+    first = next(iter(reasons), None)
+    ranked = sorted([*names, *keys], key=lambda name: (name != first, "phone" in words(name)))
+    return next(iter(ranked), None)
 
 
-def _words(name: str) -> str:
-    """ "CustomerID" and "customer_id" as "customer id"."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+def _odd_one_out(columns: dict[str, Any]) -> str | None:
+    """The one column with levels of its own, where all the others are answers on one scale."""
+    levels = {name: frozenset(as_categories(column).dropna()) for name, column in columns.items()}
+    usual = Counter(levels.values()).most_common(1)[0][0]
+    odd = [name for name, own in levels.items() if not own & usual]
+    return odd[0] if len(odd) == 1 and len(columns) > 3 else None
 
 
-def _names_classes(words: str) -> bool:
-    return not _COUNT_WORDS.search(words) and any(kind.search(words) for kind in _CLASS_WORDS)
+def _names_a_key(name: str) -> bool:
+    return bool(called.KEY.search(name) or called.WHOLE_KEY.search(name))
+
+
+def _names_classes(name: str) -> bool:
+    return not called.COUNT.search(name) and any(kind.search(name) for kind in _CLASS_NAMES)
 
 
 def _rank_as_classes(name: str) -> list[bool]:
     # A column called "cluster" is more likely an earlier result than the truth.
-    words = _words(name)
-    return [not words.startswith("cluster"), *(bool(kind.search(words)) for kind in _CLASS_WORDS)]
+    name = words(name)
+    kinds = (bool(kind.search(name)) for kind in _CLASS_NAMES)
+    return [not name.startswith("cluster"), *kinds, not called.CODE.match(name)]
 
 
-def _numbers_or_reason(name: str, column: pd.Series) -> Floats | str:
-    if column.isna().all():
-        return "empty"
+def _numbers_or_reason(name: str, column: pd.Series, role: Role | None) -> Floats | str:
     if column.dtype.kind in "mM":
         return "dates or times"
-    if column.dtype.kind not in "biuf":
+    if column.dtype.kind not in "biuf" and column.notna().any():
         sample = as_text(column.dropna().iloc[:1000])
         numeric = pd.to_numeric(sample, errors="coerce").notna().mean()
+        if numeric >= 0.8 and spelling_matters(
+            sample.tolist(), bool(called.KEY.search(words(name)))
+        ):
+            return IDENTIFIER
         coded = sample.str.fullmatch(r"0\d+|\d{19,}").any()
         if numeric < 0.8 or coded or isinstance(column.dtype, pd.CategoricalDtype):
-            return _kind_of_text(as_text(column.dropna()))
+            return _kind_of_text(name, column, role)
     try:
         values = as_numbers(column)
     except ValueError as error:
         return str(error)
-    if len(values) > 1 and is_constant(values):
+    if (missing := np.isnan(values).mean()) == 1:
+        return "empty"
+    if len(values) > 1 and not varies(values):
         return "constant"
-    return "more than half missing" if np.isnan(values).mean() > 0.5 else values
+    if role == "category" or (role == "class" and len(pd.unique(values)) <= _MAX_CLASSES):
+        return CLASSES
+    return "more than half missing" if missing > 0.5 else values
 
 
-def _kind_of_text(cells: Any) -> str:
+def _kind_of_text(name: str, column: pd.Series, role: Role | None) -> str:
+    cells = as_text(column.dropna())
     distinct = cells.nunique()
     if distinct <= 3 * _MAX_CLASSES:
-        distinct = one_spelling(cells).nunique()
-    if distinct == 1:
+        distinct = as_categories(cells).nunique()
+    if distinct <= 1:
         return "constant"
-    if distinct <= min(_MAX_CLASSES, 0.7 * len(cells)):
-        return "classes"
-    return "names" if distinct > 0.7 * len(cells) else "text"
+    remarks = called.REMARK.search(words(name))
+    if role in ("category", "class") or distinct <= min(_MAX_CLASSES, 0.7 * len(cells)):
+        return "text" if remarks else CLASSES
+    sentences = remarks or cells.iloc[:1000].str.count(" ").mean() > 3
+    return NAMES if distinct > 0.7 * len(cells) and not sentences else "text"
+
+
+def _no_measurements(
+    numbers: dict[str, Floats], reasons: dict[str, str], roles: dict[str, Role]
+) -> dict[str, str]:
+    """The columns of numbers that are keys, dates or codes, each with what it is."""
+    doubted = {name: why for name in numbers if (why := _why_no_measurement(name, numbers))}
+    rest = {n: values for n, values in numbers.items() if n not in doubted}
+    named = [name for name, why in (reasons | doubted).items() if why == CLASSES]
+    if not any(_names_classes(words(name)) or name in doubted for name in named):
+        doubted |= _unnamed_classes(rest)
+    doubted |= _codes({name: values for name, values in rest.items() if name not in doubted})
+    declared = {name for name, role in roles.items() if role == "number"}
+    if "class" in roles.values():
+        return {
+            n: why for n, why in doubted.items() if n not in declared or why not in (CLASSES, CODE)
+        }
+    return {n: why for n, why in doubted.items() if n not in declared or why != CODE}
 
 
 def _whole(values: Floats) -> Floats | None:
@@ -163,62 +200,96 @@ def _whole(values: Floats) -> Floats | None:
     return values if len(values) and (np.floor(values) == values).all() else None
 
 
-def _why_no_measurement(name: str, numbers: dict[str, Floats]) -> str | None:
-    words = _words(name)
-    if words.startswith("confidence") and "cluster" in map(str.lower, numbers):
+def _why_no_measurement(column: str, numbers: dict[str, Floats]) -> str | None:
+    name = words(column)
+    if name.startswith("confidence") and "cluster" in map(str.lower, numbers):
         return "an earlier result"
-    if _TIME_WORDS.search(words) and np.nanmin(numbers[name]) > 19_000_000:  # 20240131, Unix time
+    if called.TIME.search(name) and np.nanmin(numbers[column]) > 19_000_000:  # 20240131, Unix time
         return "dates or times"
-    if (values := _whole(numbers[name])) is None:
-        return None
+    if (values := _whole(numbers[column])) is None:
+        return IDENTIFIER if called.KEY.search(name) and name != "id" else None
     n, distinct = len(values), len(pd.unique(values))
-    lone_y = words == "y" and not {"x", "X"} & numbers.keys() and len(numbers) > 2
-    if (lone_y or _names_classes(words)) and distinct <= _MAX_CLASSES and distinct < n:
-        return "classes"
-    if words in _COORDINATES:
+    lone_y = name == "y" and not {"x", "X"} & numbers.keys() and len(numbers) > 2
+    if distinct <= _MAX_CLASSES and distinct < n:
+        if lone_y or _names_classes(name):
+            return CLASSES
+        if called.CODE.match(name):
+            return CODE
+    if called.COORDINATE.match(name):
         return None
-    first = name == next(iter(numbers))
+    first = column == next(iter(numbers))
     steps = np.diff(values)
     if n > 2 and (steps == 1).all() and (n >= 10 or (first and len(numbers) > 2)):
-        return "a row counter"
-    if _ID_WORDS.search(words):
-        return "an identifier"
-    if distinct < n or n < 20 or _AMOUNT_WORDS.search(words):
+        return COUNTER
+    if _names_a_key(name):
+        return IDENTIFIER
+    if first and called.UNNAMED.match(name) and distinct > 0.8 * n and _dwarfs_the_rest(numbers):
+        return IDENTIFIER  # A key may come twice, as when a patient returns.
+    if distinct < n or n < 20 or called.AMOUNT.search(name):
         return None
-    if _KEY_WORDS.search(words):
-        return "an identifier"
+    if called.UNIQUE_KEY.search(name):
+        return IDENTIFIER
     rising = (steps > 0).all() and (np.median(steps) <= 10 or not np.ptp(steps))
     if np.ptp(values) < 1.5 * n or (first and rising):
-        return "a row counter"  # Shuffled, or with rows taken out.
+        return COUNTER  # Shuffled, or with rows taken out.
     digits = {len(str(int(end))) for end in (values.min(), values.max())}
-    return "an identifier" if len(digits) == 1 and min(digits) >= (6 if first else 9) else None
+    return IDENTIFIER if len(digits) == 1 and min(digits) >= (6 if first else 9) else None
+
+
+def _dwarfs_the_rest(numbers: dict[str, Floats]) -> bool:
+    first, *rest = (np.nanmedian(np.abs(values)) for values in numbers.values())
+    return len(rest) > 1 and bool(first >= max(10_000, 100 * max(rest)))
+
+
+def _codes(numbers: dict[str, Floats]) -> dict[str, str]:
+    """Flags, years and a few small codes beside measurements, whose gaps would decide clusters."""
+    levels = {
+        name: np.unique(values)
+        for name, column in numbers.items()
+        if len(numbers) <= _WIDE and (values := _whole(column)) is not None
+    }
+    n_rows = len(next(iter(numbers.values()), ()))
+    few = {name: found for name, found in levels.items() if len(found) <= min(12, n_rows / 4)}
+    if not any(name not in few for name in numbers):
+        return {}
+    ranges = Counter((found[0], found[-1]) for found in few.values())
+    codes = {}
+    for name, found in few.items():
+        years = found[0] >= 1900 and found[-1] <= 2100
+        # Several columns on one scale are ratings, and a count starts at 0.
+        small = found[-1] <= (4 if found[0] == 1 else 2) and ranges[found[0], found[-1]] < 3
+        amount = called.AMOUNT.search(words(name)) or called.COORDINATE.match(words(name))
+        if not amount and (len(found) == 2 or years or (small and len(found) <= 4)):
+            codes[name] = CODE
+    return codes
 
 
 def _unnamed_classes(numbers: dict[str, Floats]) -> dict[str, str]:
-    """A last or first column of a few small codes: in blocks, or beside true measurements."""
+    """A last or first column of a few small codes: in blocks, or unlike the other columns."""
     if len(numbers) < 3:
         return {}
-    for name in (list(numbers)[-1], next(iter(numbers))):
-        codes, words = numbers[name], _words(name)
-        if not _are_codes(codes) or _AMOUNT_WORDS.search(words):
+    for column in (list(numbers)[-1], next(iter(numbers))):
+        codes, name = numbers[column], words(column)
+        if not (count := _count_codes(codes)) or called.AMOUNT.search(name):
             continue
         present = codes[np.isfinite(codes)]
-        in_blocks = np.count_nonzero(np.diff(present)) < len(pd.unique(present))
-        others = [values for other, values in numbers.items() if other != name]
+        in_blocks = np.count_nonzero(np.diff(present)) < count
+        others = [values for other, values in numbers.items() if other != column]
+        alike = any(0 < _count_codes(values) <= 2 * count for values in others)
         if in_blocks or (
-            not any(map(_are_codes, others))
-            and (_UNNAMED.fullmatch(words) or (present.min() <= 1 and _separates(codes, others)))
+            not alike
+            and (called.UNNAMED.match(name) or (present.min() <= 1 and _separates(codes, others)))
         ):
-            return {name: "classes"}
+            return {column: CLASSES}
     return {}
 
 
-def _are_codes(column: Floats) -> bool:
+def _count_codes(column: Floats) -> int:
+    """How many different codes the column has; 0 if it is not one of codes."""
     if (values := _whole(column)) is None:
-        return False
+        return 0
     distinct = len(pd.unique(values))
-    spanned = np.ptp(values) <= distinct
-    return bool(distinct <= min(_MAX_CLASSES, len(values) / 5) and spanned)
+    return distinct * bool(np.ptp(values) <= distinct <= min(_MAX_CLASSES, len(values) / 5))
 
 
 def _separates(codes: Floats, others: list[Floats]) -> bool:

@@ -26,13 +26,18 @@ def check_upload_size(n_bytes: int) -> None:
 
 
 def check_shape(n_rows: int, n_columns: int) -> None:
-    for what, count, limit in (
-        ("rows", n_rows, MAX_ROWS),
-        ("columns", n_columns, MAX_COLUMNS),
-        ("cells", n_rows * n_columns, MAX_CELLS),
-    ):
-        if count > limit:
-            raise ValueError(
-                f"The table has {count:,} {what}; the limit is {limit:,}. "
-                "Take a sample of the rows, or keep fewer columns."
-            )
+    _check_count(n_rows, "rows", MAX_ROWS)
+    _check_count(n_columns, "columns", MAX_COLUMNS)
+    check_cells(n_rows * n_columns)
+
+
+def check_cells(n_cells: int) -> None:
+    _check_count(n_cells, "cells", MAX_CELLS)
+
+
+def _check_count(count: int, what: str, limit: int) -> None:
+    if count > limit:
+        raise ValueError(
+            f"The table has {count:,} {what}; the limit is {limit:,}. "
+            "Take a sample of the rows, or keep fewer columns."
+        )

@@ -1,52 +1,259 @@
 """From a table and the user's choices to the matrix that is clustered."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
 
 from eac_widgets._support.arrays import Bools, Floats, Ints
-from eac_widgets._support.checks import check_choice, check_finite
-from eac_widgets.data.columns import as_numbers, is_constant, named_columns
-from eac_widgets.data.limits import check_shape
+from eac_widgets._support.checks import check_choice, check_integer
+from eac_widgets.data.columns import varies
+from eac_widgets.data.encoding import (
+    indicator_matrix,
+    indicator_names,
+    number_matrix,
+    split_columns,
+)
+from eac_widgets.data.frames import as_frame
+from eac_widgets.data.guessing import guess_columns
+from eac_widgets.data.imputing import NearestRowImputer
+from eac_widgets.data.origin import origin_of
+from eac_widgets.data.scaling import guess_scaling, skewed
 
 SCALINGS = ("none", "standard", "range")
 MISSING = ("impute", "drop")
-_DONORS = (200, 5_000)
-"""Among how many rows the nearest is sought: fewer, the more gaps there are."""
-_COMPARISONS = 10_000_000
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Prepared:
-    """The matrix to cluster, and how its rows stand in the table."""
+class Preparation(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A scikit-learn transformer from a table to a complete, scaled matrix.
 
-    X: Floats
-    """(len(rows), len(features)), complete and scaled."""
-    features: tuple[str, ...]
-    """The chosen columns that are not constant."""
-    rows: Ints
-    """The position in the table of each row of ``X``."""
-    index: Any
-    """The whole table's index."""
-    n_imputed: int
-    """Rows in which a gap was filled."""
+    It takes ``prepare``'s options. With ``columns`` or ``scaling`` None, ``fit`` guesses them.
 
-    @property
-    def n_left_out(self) -> int:
-        return len(self.index) - len(self.rows)
+    Attributes
+    ----------
+    X : (len(rows), len(features)) array
+        The fitted table, ready to cluster.
+    features : tuple of str
+        The columns of ``X``: the numbers that vary, then indicators such as "island = Dream".
+    rows : (n,) int
+        The position in the fitted table of each row of ``X``.
+    n_imputed, n_left_out : int
+        Rows in which a gap was filled, and rows that are not in ``X``.
+    numbers_, levels_, logged_, scaling_
+        The columns of numbers, each category's levels, the columns on a log scale, the scaling.
+    """
+
+    def __init__(
+        self,
+        columns: Sequence[object] | None = None,
+        scaling: str | None = None,
+        missing: str = "impute",
+        *,
+        categories: Sequence[object] = (),
+        log_scale: bool = False,
+        most_variable: int | None = None,
+    ) -> None:
+        self.columns = columns
+        self.scaling = scaling
+        self.missing = missing
+        self.categories = categories
+        self.log_scale = log_scale
+        self.most_variable = most_variable
+
+    def fit(self, table: Any, y: Any = None) -> Self:
+        """Learn the levels, the imputing and the scaling. ``y`` is ignored."""
+        check_choice("scaling", self.scaling, (None, *SCALINGS))
+        check_choice("missing", self.missing, MISSING)
+        if self.most_variable is not None:
+            check_integer("most_variable", self.most_variable, 1)
+        columns = [self.columns] if isinstance(self.columns, str) else self.columns
+        frame = as_frame(table, () if columns is None else list(map(str, columns)))
+        self.index_, self._labels = frame.index, frame.columns
+        numbers, levels = self._chosen(frame, columns)
+        self.rows_ = self._select(frame, numbers, levels)
+
+        X, n = self._encoded(frame)[self.rows_], len(self.numbers_)
+        self.n_imputed_ = int(np.isnan(X).any(axis=1).sum())
+        self.scaling_, self.why_scaling_ = (
+            (self.scaling, "") if self.scaling else guess_scaling(X[:, :n], self.numbers_)
+        )
+        centre, spread = _offset_and_unit(X, "standard")
+        spread[n:] = np.sqrt(2)
+        self._imputer = NearestRowImputer(X, centre, spread)
+        self._imputer.fill(X)
+
+        self._offset, self._unit = np.zeros(X.shape[1]), np.full(X.shape[1], np.sqrt(2))
+        self._offset[:n], self._unit[:n] = _offset_and_unit(X[:, :n], self.scaling_)
+        if 0 < n < X.shape[1]:
+            # Standardised, a flag would open a gap of two deviations, and decide the clusters.
+            spreads = _offset_and_unit(X[:, :n], "standard")[1] / self._unit[:n]
+            self._unit[n:] /= np.median(spreads)
+        self.X_ = self._scaled(X)
+        return self
+
+    def transform(self, table: Any) -> Floats:
+        """A row for each of the table's, filled and scaled as the fitted table was.
+
+        Columns are matched by name, and others are ignored. Gaps are always imputed.
+        """
+        X = self._encoded(self._new_rows(table))
+        self._imputer.fill(X)
+        return self._scaled(X)
+
+    def usable_rows(self, table: Any) -> Bools:
+        """Which rows of a table ``fit`` would not have left out for their gaps."""
+        return self._usable(np.isnan(self._encoded(self._new_rows(table))))
+
+    def get_feature_names_out(self, input_features: Any = None) -> Any:
+        return np.array(self.features, object)
 
     def align(self, values: Any) -> pd.Series:
         """One value for each row of ``X``, on the table's index: missing where it was left out."""
-        return align(values, self.rows, self.index)
+        return align(values, self.rows_, self.index_)
 
-    def __repr__(self) -> str:
-        return (
-            f"<Prepared: {len(self.X):,} rows × {len(self.features):,} features; "
-            f"{self.n_imputed:,} rows imputed, {self.n_left_out:,} left out>"
-        )
+    @property
+    def X(self) -> Floats:
+        return self.X_
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return (*self.numbers_, *indicator_names(self.levels_))
+
+    @property
+    def rows(self) -> Ints:
+        return self.rows_
+
+    @property
+    def n_imputed(self) -> int:
+        return self.n_imputed_
+
+    @property
+    def n_left_out(self) -> int:
+        return len(self.index_) - len(self.rows_)
+
+    def _chosen(self, frame: pd.DataFrame, columns: Any) -> tuple[list[str], dict[str, list[str]]]:
+        if not len(frame):
+            raise ValueError("The table has no rows.")
+        categories = [self.categories] if isinstance(self.categories, str) else self.categories
+        if columns is None:
+            guess = guess_columns(frame)
+            columns, categories = guess.features, [*categories, *guess.categories]
+        if not len(columns):
+            raise ValueError("There is no feature to cluster on. Choose a column.")
+        return split_columns(frame, origin_of(frame).expand(columns), categories)
+
+    def _select(self, frame: pd.DataFrame, numbers: list[str], levels: dict[str, Any]) -> Ints:
+        """Settle the columns and their log scale, and return the rows that have values in them."""
+        X, indicators = number_matrix(frame, numbers), indicator_matrix(frame, levels)
+        logged = skewed(X) if self.log_scale else np.zeros(len(numbers), bool)
+        # With the least amount as its unit, a column's log does not depend on the user's unit.
+        least = np.where(X[:, logged] > 0, X[:, logged], np.inf).min(axis=0)
+        log_units = dict(zip(np.array(numbers, object)[logged], least, strict=True))
+        X[:, logged] = np.log1p(X[:, logged] / least)
+        X = np.hstack([X, indicators]) if levels else X
+        pairs = [(name, level) for name, found in levels.items() for level in found]
+        names = [*numbers, *(name for name, _ in pairs)]
+        if not names:
+            raise ValueError(f"Column {next(iter(levels))!r} is empty. Choose other features.")
+
+        kept = _varying(X)  # First, so that a constant column's gaps cost no rows.
+        if self.most_variable and len(among := kept[kept < len(numbers)]) > self.most_variable:
+            order = np.argsort(-np.nanvar(X[:, among], axis=0), kind="stable")
+            kept = np.setdiff1d(kept, among[order[self.most_variable :]])
+        gaps = np.isnan(X)[:, kept]
+        if not len(rows := np.flatnonzero(self._usable(gaps))):
+            worst = names[kept[gaps.sum(axis=0).argmax()]]
+            raise ValueError(
+                f"Every row has a gap, most often in column {worst!r}. "
+                'Choose other features, or set missing="impute".'
+            )
+        if len(rows) < len(X):
+            kept = kept[_varying(X[np.ix_(rows, kept)])]
+        self.numbers_ = tuple(numbers[j] for j in kept if j < len(numbers))
+        self.logged_ = {name: log_units[name] for name in self.numbers_ if name in log_units}
+        self.levels_: dict[str, list[str]] = {}
+        for name, level in (pairs[j - len(numbers)] for j in kept if j >= len(numbers)):
+            self.levels_.setdefault(name, []).append(level)
+        return rows
+
+    def _usable(self, gaps: Bools) -> Bools:
+        return np.asarray(~(gaps.any(axis=1) if self.missing == "drop" else gaps.all(axis=1)))
+
+    def _new_rows(self, table: Any) -> pd.DataFrame:
+        """An array has no names, so it must have the fitted table's columns, or just the used."""
+        check_is_fitted(self, "X_")
+        used = [*self.numbers_, *self.levels_]
+        frame = as_frame(table, used)
+        if isinstance(table, np.ndarray | list) and isinstance(frame.columns, pd.RangeIndex):
+            names = next((n for n in (self._labels, used) if len(n) == frame.shape[1]), None)
+            if names is None:
+                raise ValueError(
+                    f"The new rows have {frame.shape[1]:,} columns, but {len(used):,} are "
+                    "features. Pass a table with their names."
+                )
+            return frame.set_axis(names, axis=1)
+        return frame
+
+    def _encoded(self, frame: pd.DataFrame) -> Floats:
+        X = number_matrix(frame, self.numbers_)
+        logged = np.array([name in self.logged_ for name in self.numbers_], bool)
+        amounts = X[:, logged] / np.array(list(self.logged_.values()))
+        X[:, logged] = np.sign(amounts) * np.log1p(np.abs(amounts))
+        return np.hstack([X, indicator_matrix(frame, self.levels_)]) if self.levels_ else X
+
+    def _scaled(self, X: Floats) -> Floats:
+        X -= self._offset
+        X /= self._unit
+        return np.ascontiguousarray(X)
+
+
+def prepare(
+    frame: Any,
+    features: Sequence[object],
+    scaling: str | None = "none",
+    missing: str = "impute",
+    *,
+    categories: Sequence[object] = (),
+    log_scale: bool = False,
+    most_variable: int | None = None,
+) -> Preparation:
+    """The ``features`` of a table as a matrix without gaps. Constant columns are left out.
+
+    A column of text becomes an indicator for each of its levels. Two rows that differ in it are as
+    far apart as by one standard deviation of the median column of numbers.
+
+    Parameters
+    ----------
+    scaling : {"none", "standard", "range", None}
+        ``"standard"`` gives each column of numbers mean 0 and standard deviation 1; ``"range"``,
+        0 to 1. None guesses.
+    missing : {"impute", "drop"}
+        Fill a gap from the most similar row, or leave its row out. A row with no value at all is
+        always left out.
+    categories : sequence of str
+        Columns whose numbers are codes, and not amounts.
+    log_scale : bool
+        Take log(1 + x ÷ the least positive x) of the skewed amounts.
+    most_variable : int, optional
+        Keep this many columns of numbers: those with most variance, after the log.
+
+    Examples
+    --------
+    >>> prepared = prepare(table, ["length", "width", "island"], "standard")
+    >>> model = EAC().fit(prepared.X)
+    >>> model.predict(prepared.transform(new_table))
+    """
+    return Preparation(
+        features,
+        scaling,
+        missing,
+        categories=categories,
+        log_scale=log_scale,
+        most_variable=most_variable,
+    ).fit(frame)
 
 
 def align(values: Any, rows: Ints, index: Any) -> pd.Series:
@@ -59,92 +266,20 @@ def align(values: Any, rows: Ints, index: Any) -> pd.Series:
     return series.reindex(range(len(index))).set_axis(index)
 
 
-def prepare(
-    frame: pd.DataFrame, features: Sequence[object], scaling: str = "none", missing: str = "impute"
-) -> Prepared:
-    """The ``features`` of ``frame`` as a matrix without gaps. Constant columns are left out.
-
-    Parameters
-    ----------
-    scaling : {"none", "standard", "range"}
-        ``"standard"`` gives each column mean 0 and standard deviation 1; ``"range"``, 0 to 1.
-    missing : {"impute", "drop"}
-        Fill a gap from the most similar row, or leave its row out. A row with no value at all is
-        always left out.
-    """
-    check_choice("scaling", scaling, SCALINGS)
-    check_choice("missing", missing, MISSING)
-    frame = pd.DataFrame(frame)
-    names, X = _matrix(frame, [features] if isinstance(features, str) else features)
-    names, X = _varying(names, X)  # First, so that a constant column's gaps cost no rows.
-    gaps = np.isnan(X)
-    rows = np.flatnonzero(~(gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1)))
-    if not len(rows):
-        raise ValueError(
-            f"Every row has a gap, most often in column {names[gaps.sum(axis=0).argmax()]!r}. "
-            'Choose other features, or set missing="impute".'
-        )
-    if len(rows) < len(X):
-        names, X = _varying(names, X[rows])
-        gaps = np.isnan(X)
-    if gaps.any():
-        _impute(X, gaps)
-    X = np.ascontiguousarray(_scale(X, scaling))
-    return Prepared(X, tuple(names), rows, frame.index, int(gaps.any(axis=1).sum()))
+def _varying(X: Floats) -> Ints:
+    """The columns that are not constant, or the fullest if there are no others."""
+    kept = np.flatnonzero(varies(X))
+    return kept if len(kept) else np.isnan(X).sum(axis=0).argmin(keepdims=True)
 
 
-def _matrix(frame: pd.DataFrame, features: Sequence[object]) -> tuple[list[str], Floats]:
-    columns = named_columns(frame, features)
-    if not len(frame):
-        raise ValueError("The table has no rows.")
-    if not columns:
-        raise ValueError("There is no feature to cluster on. Choose a column of numbers.")
-    check_shape(len(frame), len(columns))
-    X = np.empty((len(frame), len(columns)), order="F")
-    for j, (name, column) in enumerate(columns.items()):
-        try:
-            X[:, j] = as_numbers(column)
-        except ValueError as error:
-            raise ValueError(f"Column {name!r} cannot be a feature: {error}.") from None
-    if np.isinf(X).any():
-        check_finite(np.where(np.isnan(X), 0, X), list(columns))
-    return list(columns), X
-
-
-def _varying(names: list[str], X: Floats) -> tuple[list[str], Floats]:
-    """Without the constant columns, unless there are no others."""
-    kept = [j for j in range(len(names)) if not is_constant(X[:, j])]
-    kept = kept or [int(np.isnan(X).sum(axis=0).argmin())]
-    return [names[j] for j in kept], X if len(kept) == len(names) else X[:, kept]
-
-
-def _scale(X: Floats, scaling: str) -> Floats:
+def _offset_and_unit(X: Floats, scaling: str) -> tuple[Floats, Floats]:
+    """What to subtract from each column, and then to divide it by."""
     if scaling == "none":
-        return X
-    low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
-    X = np.array(X)
-    X -= low
-    X /= np.where(high > low, high - low, 1)  # Squares can then not overflow.
-    if scaling == "standard":
-        X -= np.nanmean(X, axis=0)
-        X /= np.where(high > low, np.nanstd(X, axis=0), 1)
-    return X
-
-
-def _impute(X: Floats, gaps: Bools) -> None:
-    """Copy from the nearest row. A mean would put points between clusters, and join them."""
-    from sklearn.metrics.pairwise import nan_euclidean_distances
-
-    standard = _scale(X, "standard")
-    needy = np.flatnonzero(gaps.any(axis=1))
-    n_donors = int(np.clip(_COMPARISONS // len(needy), *_DONORS))
-    donors = np.random.default_rng(0).permutation(len(X))[:n_donors]
-    for rows in np.array_split(needy, len(needy) // 1000 + 1):
-        distances = nan_euclidean_distances(standard[rows], standard[donors], squared=True)
-        distances[np.isnan(distances)] = np.inf
-        for j in np.flatnonzero(gaps[rows].any(axis=0)):
-            lacking, able = gaps[rows, j], ~gaps[donors, j]
-            if able.any():
-                X[rows[lacking], j] = X[donors[able][distances[lacking][:, able].argmin(1)], j]
-            else:
-                X[rows[lacking], j] = np.median(X[~gaps[:, j], j])
+        return np.zeros(X.shape[1]), np.ones(X.shape[1])
+    low, high = np.fmin.reduce(X), np.fmax.reduce(X)
+    span = np.where(high > low, high - low, 1)
+    if scaling == "range":
+        return low, span
+    shares = (X - low) / span  # Squares can then not overflow.
+    spread = np.where(high > low, np.nanstd(shares, axis=0), 1)
+    return low + span * np.nanmean(shares, axis=0), span * spread

@@ -9,6 +9,7 @@ import pandas as pd
 
 from eac_widgets.data.files.grid import Notes
 from eac_widgets.data.guessing import Guess
+from eac_widgets.data.origin import origin_of
 
 NO_COLUMN = ""
 """As ``label_column`` or ``name_column``: none, whereas None leaves it to the guess."""
@@ -16,6 +17,8 @@ NO_COLUMN = ""
 
 @dataclass(frozen=True, eq=False)
 class UserInput:
+    """What the user passed or uploaded, before a file is read."""
+
     content: Any
     """A path, or a copy of the DataFrame or matrix, which later edits cannot reach."""
     original: Any
@@ -29,7 +32,7 @@ class UserInput:
     @property
     def edited_since(self) -> bool:
         """Whether the user's own DataFrame or array no longer holds what was copied."""
-        if isinstance(self.content, pd.DataFrame):
+        if isinstance(self.original, pd.DataFrame | pd.Series):
             return not self.content.equals(pd.DataFrame(self.original))
         if isinstance(self.original, np.ndarray) and self.original.dtype.kind in "iuf":
             return not np.array_equal(self.content, self.original, equal_nan=True)
@@ -38,10 +41,13 @@ class UserInput:
 
 @dataclass(frozen=True, eq=False)
 class UserTable:
+    """The input as a DataFrame with a row for each thing to cluster."""
+
     input: UserInput
     frame: pd.DataFrame
     guess: Guess
     notes: Notes = field(default_factory=Notes)
+    transposed: bool = False
 
     @property
     def is_matrix(self) -> bool:
@@ -57,14 +63,26 @@ class ColumnChoices:
     name_column: str | None = None
     scaling: str | None = None
     missing: str = "impute"
+    log_scale: bool = False
+    most_variable: int | None = None
+    distances: bool | None = None
 
     def columns_in(self, table: UserTable) -> "ColumnChoices":
-        """With the columns filled in. The true labels and the names are no features unasked."""
-        guess, separate = table.guess, table.input.true_labels is not None
-        guessed = None if separate else guess.true_labels
-        label = guessed if self.label_column is None else self.label_column
+        """With the columns filled in. The true labels are never a feature."""
+        guess, label = table.guess, self.label_column
+        chosen = None if self.features is None else origin_of(table.frame).expand(self.features)
+        separate = table.input.true_labels is not None
+        if label is None and not separate and guess.true_labels not in (chosen or ()):
+            label = guess.true_labels
         name = guess.row_names if self.name_column is None else self.name_column
-        features = self.features
-        if features is None:
-            features = tuple(column for column in guess.features if column not in (label, name))
-        return replace(self, features=features, label_column=label, name_column=name)
+        if chosen is None:
+            chosen = [column for column in guess.features if column != name]
+        return replace(
+            self,
+            features=tuple(column for column in chosen if column != label),
+            label_column=label,
+            name_column=name,
+            distances=guess.distances and self.features is None
+            if self.distances is None
+            else self.distances,
+        )

@@ -9,11 +9,20 @@ from numpy.typing import ArrayLike
 
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import check_finite, check_integer
+from eac_widgets._support.intake import intake
 from eac_widgets._support.scores import encode_classes
+from eac_widgets._support.words import shorten
 from eac_widgets.core.consensus import GivenStages
+from eac_widgets.data.annotations import Annotation, annotation_of, match_rows
+from eac_widgets.data.columns import column_positions, named_columns
 from eac_widgets.data.datasets import MEASURED, load_measured, make_dataset
-from eac_widgets.data.preparing import align
-from eac_widgets.data.user_table import ColumnChoices, UserTable
+from eac_widgets.data.frames import as_frame
+from eac_widgets.data.guessing import guess_columns
+from eac_widgets.data.origin import origin_of
+from eac_widgets.data.preparing import Preparation, align
+from eac_widgets.data.user_table import UserTable
+
+_MOST_ANNOTATIONS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +36,11 @@ class Data:
     given: GivenStages | None = None  # The user's own partitions, in place of an ensemble of ours.
     partitions: Any = None  # The same, as they were passed.
     table: UserTable | None = None  # Where the user's own rows came from.
-    choices: ColumnChoices | None = None  # What made X of the table, unless it is used as it is.
+    preparation: Preparation | None = None  # What made X of the table, unless it is used as it is.
     kept: Ints | None = None  # (n,) each row's position in the table, if any were left out
     row_names: Any = None  # (n,)
     summary: str = ""  # What the user should know was done to the table.
+    is_distances: bool = False  # Whether X holds the (n, n) distances between the rows.
 
     def table_rows(self, rows: Any) -> Any:
         """The positions, as the user counts them, of rows of ``X``."""
@@ -54,12 +64,54 @@ class Data:
         name = None if self.row_names is None else self.row_names[row]
         return f"{self.table_rows(row)}" + ("" if pd.isna(name) else f" ({str(name)[:24]})")
 
+    def row_name(self, row: int) -> str:
+        """A row of ``X`` by its name alone, or by its position if it has none."""
+        name = None if self.row_names is None else self.row_names[row]
+        return str(self.table_rows(row)) if pd.isna(name) else shorten(str(name), 18)
+
+    def transform(self, new_rows: Any) -> Any:
+        """New rows in the user's own units, made ready as ``X`` was."""
+        return (
+            intake(new_rows) if self.preparation is None else self.preparation.transform(new_rows)
+        )
+
+    def measured(self) -> Any:
+        """The clustered rows and columns as they were measured: neither scaled nor imputed."""
+        if self.preparation is None:
+            return self.X
+        numbers, levels = self.preparation.numbers_, self.preparation.levels_
+        frame = self.frame().iloc[self.table_rows(slice(None))]
+        positions = column_positions(frame, [*numbers, *levels])
+        frame = frame.iloc[:, list(positions.values())].set_axis(list(positions), axis=1)
+        return frame.astype(dict.fromkeys(levels, "category")) if levels else frame
+
+    def annotations(self, wanted: Any = None) -> dict[str, Annotation]:
+        """Annotations of the rows of ``X``, by name.
+
+        ``wanted`` is a list of columns, or a second DataFrame, which is matched by row name. None
+        gives the first few columns of classes or codes that are not features.
+        """
+        if self.table is None:
+            return {}
+        frame, guess, rows = self.table.frame, self.table.guess, self.table_rows(slice(None))
+        if wanted is None and (wanted := origin_of(frame).row_annotations) is None:
+            used = self.preparation.levels_ if self.preparation else ()
+            wanted = [name for name in guess.categories if name not in used][:_MOST_ANNOTATIONS]
+        if isinstance(wanted, pd.DataFrame):
+            names = frame.index[rows] if self.row_names is None else self.row_names
+            frame = match_rows(wanted, names)
+            guess, rows, wanted = guess_columns(frame), slice(None), None
+        return {
+            name: annotation_of(name, column.iloc[rows], name in guess.categories)
+            for name, column in named_columns(frame, wanted).items()
+        }
+
     def frame(self) -> pd.DataFrame:
         """All of the user's rows and columns; of a sparse matrix, only the index."""
         if self.table is not None:
             return self.table.frame
         if self.X is None:
-            return pd.DataFrame(index=pd.DataFrame(self.partitions).index)
+            return pd.DataFrame(index=as_frame(self.partitions).index)
         classes = pd.Categorical.from_codes(self.truth, self.class_names)
         return pd.DataFrame(self.X, columns=self.feature_names).assign(**{"class": classes})
 

@@ -28,3 +28,18 @@ def test_explained_variance_agrees_with_anova_dense_and_sparse():
         np.testing.assert_allclose(found.explained, [*(2 * F / (2 * F + 147)), 0])
         assert not found.contrasts[:, -1].any()
         assert found.table["feature"][0] == "feature 2"
+
+
+def test_categories_are_shares_and_markers_are_the_raised_features():
+    frame = pd.DataFrame(
+        {"lat": [48.1371, 48.1373, 48.1521, 48.1523], "pays": ["cash", "cash", "cash", "card"]}
+    )
+    found = ew.profile_clusters(frame.assign(name=list("abcd")), [0, 0, 1, 1])
+    np.testing.assert_allclose(
+        found.means[:, 1:], pd.crosstab(np.array([0, 0, 1, 1]), frame["pays"]) / 2
+    )
+    assert found.markers(1)["feature"].tolist() == ["pays = cash", "lat"]
+    assert found.describe(1) == [
+        "high lat: 48.1522 against 48.1447",
+        "pays = card: 50% against 25%",
+    ]

@@ -1,13 +1,17 @@
 import csv
+import io
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import sparse
 from scipy.cluster.hierarchy import linkage
 
 import eac_widgets as ew
+from eac_widgets.data.export import table_bytes
 
 TEXTS = ["<b>x</b>", "$a_1$", "=1+1", 'it\'s "x"', "{=A1}", "@a", "-b", "<r>&</r>", "mailto:a"]
 FRAME = pd.DataFrame({"=1+1": TEXTS, "x": np.linspace(-1, 1, 9)})
@@ -87,3 +91,47 @@ def test_no_file_is_replaced_unasked_or_by_a_failed_export(tmp_path):
     assert len(ew.read_table(ew.save_table(FRAME, path, overwrite=True))) == len(FRAME)
     with pytest.raises(ValueError, match=r"end in \.csv or \.xlsx"):
         ew.save_table(FRAME, tmp_path / "t.doc")
+
+
+WORDS = st.text("ab é,;|\t\"'#\n", max_size=6).map(lambda text: f"w{text}z")
+NUMBERS = st.sampled_from(["1.50", "0.25", "-3.0", "7", "1e-3", "12.3400", " 2.5", "", "NA"])
+
+
+@given(
+    records=st.lists(st.tuples(WORDS, NUMBERS, NUMBERS), min_size=1, max_size=12),
+    style=st.sampled_from([",.", ";,", ";.", "\t.", "\t,", "|."]),
+    ending=st.sampled_from(["\n", "\r\n"]),
+    key=st.sampled_from(["1.{}", "#k{}", "00{}", "+4915112345{}"]),
+)
+def test_a_file_comes_back_cell_for_cell_with_our_columns(records, style, ending, key):
+    separator, mark = style
+    records = [("w", "1.5", "2.5")] * 14 + records
+    rows = [["id", "", "x", "x"]] + [
+        [key.format(i + 1), word, *(number.replace(".", mark) for number in numbers)]
+        for i, (word, *numbers) in enumerate(records)
+    ]
+    csv.writer(file := io.StringIO(), delimiter=separator, lineterminator=ending).writerows(rows)
+    table = ew.read_table(file.getvalue().encode())
+    prepared = ew.prepare(table, ["x", "x (2)"], missing="drop")
+    n = len(prepared.X)
+    labelled = ew.label_table(table, np.ones(n, int), np.full(n, 0.5), prepared.rows)
+    text = table_bytes(labelled, "csv").decode("utf-8-sig")
+    saved = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+    assert [row[:4] for row in saved] == rows
+    ours = [["1", f"0{mark}5"] if i in prepared.rows else ["", ""] for i in range(len(records))]
+    assert [row[4:] for row in saved] == [["cluster", "confidence"], *ours]
+
+
+def test_an_edited_column_is_written_anew_and_the_others_follow_their_rows():
+    table = ew.read_table(b"a;b\n1,50;2,50\n3,50;4,50\n")
+    table.loc[0, "b"] = 9.25
+    assert table_bytes(table[::-1], "csv")[3:] == b"index;a;b\n1;3,50;4,5\n0;1,50;9,25\n"
+
+
+def test_a_workbook_keeps_units_and_a_sheets_own_types(tmp_path):
+    table = ew.read_table(b"w,x\n3 kg,1.50\n4 kg,NA\n")
+    path = ew.save_table(table, tmp_path / "a.xlsx")
+    again = ew.save_table(ew.read_table(path), tmp_path / "b.xlsx")
+    for saved in (path, again):
+        rows = list(openpyxl.load_workbook(saved).active.values)
+        assert rows == [("w", "x"), ("3 kg", 1.5), ("4 kg", None)]

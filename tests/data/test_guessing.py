@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import datasets
+from sklearn.decomposition import PCA
 
 import eac_widgets as ew
 
@@ -111,3 +112,52 @@ def test_an_earlier_result_is_neither_feature_nor_truth():
 )
 def test_scaling_only_where_a_unit_would_drown_the_rest(frame, scaling):
     assert ew.guess_columns(frame).scaling == scaling
+
+
+@pytest.mark.parametrize("name", ["folic acid", "FLUID", "Thyroid"])
+def test_a_word_that_ends_in_id_is_no_key(name):
+    frame = IRIS.data.assign(**{name: np.random.default_rng(1).permutation(9000)[:150]})
+    assert name in ew.guess_columns(frame).features
+
+
+@pytest.mark.parametrize(
+    ("name", "levels"),
+    [("smoker", [0, 1]), ("shop", [1, 2, 3]), ("caught", [2019, 2020, 2021]), ("month", range(12))],
+)
+def test_a_code_beside_measurements_is_no_feature(name, levels):
+    frame = IRIS.data.copy()
+    frame.insert(2, name, np.random.default_rng(1).choice(levels, 150))
+    guess = ew.guess_columns(frame)
+    assert (guess.features, guess.categories, guess.true_labels) == (FEATURES, (name,), None)
+
+
+def test_ratings_and_flags_are_features_where_they_are_the_table():
+    rng = np.random.default_rng(1)
+    ratings = pd.DataFrame(rng.integers(1, 5, (90, 4)), columns=list("abcd"))
+    assert ew.guess_columns(ratings.assign(age=rng.normal(40, 9, 90))).features == (*"abcd", "age")
+    answers = pd.DataFrame(rng.choice(["y", "n"], (90, 5)), columns=list("abcde"))
+    guess = ew.guess_columns(answers.assign(side=["left", "right"] * 45, id=range(90)))
+    assert (guess.features, guess.true_labels, guess.row_names) == (tuple("abcde"), "side", "id")
+    assert ew.guess_columns((answers == "y").astype(int)).features == tuple("abcde")
+
+
+def test_a_repeated_key_and_a_class_without_a_header():
+    rng = np.random.default_rng(1)
+    keys = rng.integers(50_000, 2_000_000, 80)
+    keys[5] = keys[4]
+    frame = pd.DataFrame(np.c_[keys, rng.integers(1, 11, (80, 4)), rng.choice([2, 4], 80)])
+    guess = ew.guess_columns(frame)
+    assert (guess.features, guess.true_labels, guess.row_names) == (tuple("1234"), "5", "0")
+
+
+def test_a_key_names_the_rows_and_free_text_does_not():
+    frame = IRIS.data.assign(id=range(150), seen=[f"by the gate on day {i}" for i in range(150)])
+    assert ew.guess_columns(frame).row_names == "id"
+
+
+def test_columns_in_one_unit_stay_as_they_are():
+    rng = np.random.default_rng(1)
+    genes = rng.normal(rng.uniform(4, 12, 300), rng.uniform(0.2, 2.5, 300), (60, 300))
+    components = PCA(30).fit_transform(datasets.load_digits().data ** 2) * np.geomspace(9, 1, 30)
+    for X in (genes, components):
+        assert ew.guess_columns(pd.DataFrame(X)).scaling == "none"

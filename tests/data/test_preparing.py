@@ -1,9 +1,17 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import pdist
+from sklearn.base import clone
+from sklearn.cluster import KMeans
+from sklearn.datasets import make_blobs
 from sklearn.impute import KNNImputer
+from sklearn.metrics import adjusted_rand_score
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import eac_widgets as ew
@@ -86,3 +94,55 @@ def test_refusals(features, message):
     frame = pd.DataFrame({"t": ["1", "b", "3"], "x": [1, None, 3], "far": [1, 2, np.inf]})
     with pytest.raises(ValueError, match=message):
         ew.prepare(frame.assign(void=np.nan), features)
+
+
+@given(st.integers(0, 1000))
+def test_new_rows_get_the_training_scaling_and_imputing_by_name(seed):
+    train, new = table(seed), table(seed + 1, 0.2, n=9)
+    peer = make_pipeline(StandardScaler(), KNNImputer(n_neighbors=1)).fit(train)
+    found = ew.prepare(train, COLUMNS, "standard").transform(new[COLUMNS[::-1]].assign(more="x"))
+    np.testing.assert_allclose(found, peer.transform(new), atol=1e-9)
+
+
+def test_it_is_a_step_of_a_pipeline():
+    frame = table(gaps=0.1).assign(kind=["u", "v", None] * 20)
+    steps = ew.Preparation([*COLUMNS, "kind"], "standard"), KMeans(3, random_state=0)
+    model = pickle.loads(pickle.dumps(clone(make_pipeline(*steps)).fit(frame)))
+    np.testing.assert_allclose(model[0].transform(frame), model[0].X)
+    np.testing.assert_array_equal(model.predict(frame[7:9]), model[1].labels_[7:9])
+    assert list(model[0].get_feature_names_out()) == [*COLUMNS, "kind = u", "kind = v"]
+    with pytest.raises(ValueError, match="no column 'b'"):
+        model.predict(frame.drop(columns="b"))
+
+
+def test_categories_alone_are_as_far_apart_as_they_differ():
+    codes = np.random.default_rng(0).integers(0, 3, (30, 5))
+    frame = pd.DataFrame(np.array(["red", "green", "blue"])[codes])
+    prepared = ew.prepare(frame, range(5), "standard")
+    np.testing.assert_allclose(pdist(prepared.X, "sqeuclidean"), 5 * pdist(codes, "hamming"))
+    np.testing.assert_array_equal(prepared.transform(frame.map(str.upper)), prepared.X)
+    assert not prepared.transform(frame[:1].map(lambda _: "pink")).any()
+
+
+@pytest.mark.parametrize("scaling", ["none", "standard", "range"])
+def test_a_flag_does_not_outvote_the_measurements(scaling):
+    X, y = make_blobs(
+        200, centers=[[0, 0], [4, 0], [0, 4], [4, 4]], cluster_std=0.6, random_state=0
+    )
+    frame = pd.DataFrame(X / 100).assign(flag=[0, 1] * 100)
+    prepared = ew.prepare(frame, [0, 1, "flag"], scaling, categories=["flag"])
+    labels = KMeans(4, n_init=5, random_state=0).fit_predict(prepared.X)
+    assert adjusted_rand_score(y, labels) > 0.95
+
+
+def test_the_log_scale_takes_skewed_amounts_in_any_unit():
+    frame = table().assign(spent=np.random.default_rng(0).lognormal(0, 2, 60))
+    prepared = ew.prepare(frame, [*COLUMNS, "spent"], log_scale=True)
+    spent = frame["spent"]
+    np.testing.assert_allclose(prepared.X, frame.assign(spent=np.log1p(spent / spent.min())))
+    cents = ew.prepare(frame.assign(spent=100 * spent), [*COLUMNS, "spent"], log_scale=True)
+    np.testing.assert_allclose(cents.X, prepared.X)
+
+
+def test_the_most_variable_features():
+    assert ew.prepare(table(), COLUMNS, "standard", most_variable=2).features == ("b", "d")

@@ -1,7 +1,6 @@
 """CSV, TSV and whitespace-separated text, as a grid."""
 
 import csv
-import io
 import re
 from statistics import multimode
 from typing import Any
@@ -11,85 +10,65 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from chardet import detect
 
-from eac_widgets.data.files.grid import Grid, Notes, OptionNeeded
-from eac_widgets.data.limits import check_shape
+from eac_widgets.data.files.grid import Grid, OptionNeeded
+from eac_widgets.data.limits import MAX_CELLS, MAX_ROWS, check_shape
 
-SEPARATORS = (",", ";", "\t", "|", " ")
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# A table has too few letters to tell one legacy code page from another.
-_ENCODINGS = (*_UNICODE, "cp1252")
 _SAMPLE_LINES = 100
-_SAMPLE_BYTES = 2_000_000
 
 
-def read_delimited(data: bytes, encoding: str | None, separator: str | None, notes: Notes) -> Grid:
-    data = _as_utf8(data, encoding, notes)
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if declared := re.match(rb'"?sep=(.)"?\s*?\n', data):  # Excel's hint.
-        separator, data = separator or declared[1].decode(), data[declared.end() - 1 :]
-    separator = separator or _find_separator(_sample(data))
+def read_delimited(data: bytes, separator: str | None) -> Grid:
+    """``data`` is UTF-8."""
+    if declared := re.match(rb'"?sep=(.)"?[ \t]*(?=[\r\n])', data):  # Excel's hint.
+        separator, data = separator or declared[1].decode(), data[declared.end() :]
+    lines = _sample(data)
+    separator = separator or _find_separator(lines)
     if separator == " ":
-        data = _single_spaces(data)
-    widths = [len(_split(line, separator)) for line in _sample(data)]
+        lines = _sample(data := _single_spaces(data))
+    widths = [len(_split(line, separator)) for line in lines]
     width = max(multimode(widths[len(widths) // 3 :]), default=1)  # Titles stand at the top.
     if width == 1 and separator == " ":  # The only spaces are in the column's name.
         separator = "\t"
-    check_shape(data.count(b"\n") - 1, width)
+    # A cell takes a byte at least, so in most files the rows need no counting.
+    may_be_long = len(data) > min(MAX_CELLS, MAX_ROWS * width)
+    check_shape(max(map(data.count, b"\r\n")) - 1 if may_be_long else 0, width)
     return _parse(data, separator, width)
-
-
-def _as_utf8(data: bytes, encoding: str | None, notes: Notes) -> bytes:
-    try:
-        encoding = (
-            encoding or detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-        )
-        text = data.decode(str(encoding))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise OptionNeeded(f"Line {line} is not {encoding} text. Set encoding.") from None
-    except LookupError:
-        if encoding:
-            raise OptionNeeded(
-                f'There is no encoding {encoding!r}. Set one such as "cp1250".'
-            ) from None
-        raise ValueError(
-            "This is not a text, xlsx or Parquet file. Save the table as CSV."
-        ) from None
-    if encoding == "Windows-1252":
-        notes.remarks.append("Read as Windows-1252. If letters look wrong, set encoding.")
-    return text.removeprefix("\ufeff").encode()
 
 
 def _sample(data: bytes) -> list[str]:
     """The first lines that are not blank or comments. A quoted line break becomes a space."""
-    head = io.BytesIO(data).readlines(_SAMPLE_BYTES)
-    text = b"".join(head[: 10 * _SAMPLE_LINES]).decode()
-    text = re.sub(r'(?<![^\s,;|])"[^"]*"', lambda quoted: quoted[0].replace("\n", " "), text)
+    size = 400_000 if data.count(b"\n", 0, 400_000) > 8 else 4_000_000
+    head = data[:size].splitlines()
+    whole = head if len(data) <= size else head[:-1]
+    text = b"\n".join(whole[: 10 * _SAMPLE_LINES]).decode()
+    if '"' in text:
+        text = re.sub(r'(?<![^\s,;|])"[^"]*(""[^"]*)*"', lambda m: m[0].replace("\n", " "), text)
     lines = [line for line in text.split("\n") if line.strip()]
-    return ([line for line in lines if not line.startswith("#")] or lines)[:_SAMPLE_LINES]
+    plain = [line for line in lines if not line.startswith("#")]
+    return (plain if len(plain) > 1 else lines)[:_SAMPLE_LINES]
 
 
 def _find_separator(lines: list[str]) -> str:
     # The start of a long line shows the separator as well as the whole.
-    text = "\n".join(re.sub(" +", " ", line[:400]).strip(" ") for line in lines)
+    text = "\n".join(re.sub(" +", " ", line[:400]).strip(" ") for line in lines[-40:])
     text = re.sub(r" ?([,;|\t]) ?", r"\1", text)
-    if re.fullmatch(r"[^,;|\t\d]+(\n-?\d+(,\d+)?)+", text) and " " not in text:
+    one_column = re.fullmatch(r"[^,;|\t\d ]+(\n-?\d+(,\d+)?)+", "\n".join(map(str.strip, lines)))
+    if one_column:
         return ";"  # One name above numbers: their commas are decimal.
-    below_titles = "\n".join(text.split("\n")[-40:])
-    dialect = clevercsv.Detector().detect(below_titles, delimiters=list(SEPARATORS))
+    dialect = clevercsv.Detector().detect(text, delimiters=[",", ";", "\t", "|", " "])
     if dialect is None and lines:
         raise OptionNeeded('Cannot tell what separates the columns. Set separator, such as ";".')
     return (dialect and dialect.delimiter) or ","
 
 
 def _single_spaces(data: bytes) -> bytes:
-    data = data.replace(b"\t", b" ")
-    while b"  " in data:
-        data = data.replace(b"  ", b" ")
-    return data.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+    """With one space between cells, and what is in quotes as it is."""
+    parts = data.split(b'"')
+    bare = b"\0".join(parts[::2]).replace(b"\t", b" ").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    while b"  " in bare:
+        bare = bare.replace(b"  ", b" ")
+    parts[::2] = bare.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ").split(b"\0")
+    return b'"'.join(parts)
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -101,41 +80,57 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _parse(data: bytes, separator: str, width: int) -> Grid:
     """Arrow reads the rows that have ``width`` cells, and the few others are fitted in."""
-    odd: dict[int, str] = {}
+    odd: dict[int, list[str]] = {}
+    names, quoted = list(map(str, range(width))), b'"' in data
+    # An open quote swallows the rest of the file, and with it this last, empty row.
+    text = data + b"\n" + separator.encode() * (width - 1) + b"\n" if quoted else data or b"\n"
 
     def keep_aside(row: Any) -> str:
-        odd[row.number - 1] = row.text
+        odd[row.number - 1] = _fit(_split(row.text, separator), width)
         return "skip"
 
-    names = list(map(str, range(width)))
-    # An open quote swallows the rest of the file, and with it this last, empty row.
-    ending = b"\n" + separator.encode() * (width - 1) + b"\n"
-    table = pyarrow.csv.read_csv(
-        io.BytesIO(data + ending),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=keep_aside,
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-    )
+    def read(on_odd_row: Any, block_size: int) -> Any:
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(text),
+            pyarrow.csv.ReadOptions(
+                use_threads=not on_odd_row, block_size=block_size, column_names=names
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=quoted,
+                ignore_empty_lines=False,
+                invalid_row_handler=on_odd_row,
+            ),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False,
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+
+    try:
+        table = read(None, max(1 << 20, width << 12))
+    except pa.ArrowInvalid:  # Only on one thread does Arrow number the rows.
+        table = read(keep_aside, 1 << 24)
     n = len(table) + len(odd)
-    if n - 1 in odd or table.column(width - 1)[-1].as_py():
+    if quoted and (n - 1 in odd or table.column(width - 1)[-1].as_py()):
         raise ValueError(f"A quote on line {n} is never closed.")
-    columns, widths = table.columns, np.full(n, width)
-    if b' "' in data:
-        columns = [pc.replace_substring_regex(c, r'^ +"(.*)" *$', r"\1") for c in columns]
+    by_column = zip(*(batch.columns for batch in table.to_batches()), strict=True)
+    cells = pa.concat_arrays([pa.array([], pa.string()), *(c for cs in by_column for c in cs)])
+    if quoted and f'{separator} "'.encode() in data:
+        cells = pc.replace_substring_regex(cells, r'^ +"(.*)" *$', r"\1")
+    lines, widths = np.arange(1, n + 1), np.full(n, width)
     if odd:
-        rows = [_fit(_split(text, separator), width) for text in odd.values()]
-        widths[list(odd)] = [len(row) for row in rows]
-        order = np.argsort(np.concatenate([np.delete(np.arange(n), list(odd)), list(odd)]))
-        for j, column in enumerate(columns):
-            extra = pa.array([row[j] if j < len(row) else "" for row in rows], pa.string())
-            columns[j] = pa.chunked_array([*column.chunks, extra]).take(order)
-    columns = [pc.utf8_trim_whitespace(column) for column in columns]
-    return Grid(columns, np.arange(1, n + 1), widths, separator)
+        widths[list(odd)] = list(map(len, odd.values()))
+        extra = [(row[j : j + 1] or [""])[0] or None for j in range(width) for row in odd.values()]
+        is_odd = np.tile(np.isin(np.arange(n), list(odd)), width)
+        places = np.where(is_odd, len(cells) + is_odd.cumsum(), (~is_odd).cumsum()) - 1
+        cells = pa.concat_arrays([cells, pa.array(extra, pa.string())]).take(places)
+    if quoted and len(text.splitlines()) > n:
+        breaks = pc.count_substring_regex(cells, "\r\n?|\n").fill_null(0).to_numpy()
+        lines[1:] += breaks.reshape(width, n).sum(axis=0).cumsum()[:-1]
+    return Grid(cells, lines, widths, separator, text)
 
 
 def _fit(cells: list[str], width: int) -> list[str]:

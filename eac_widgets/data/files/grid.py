@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
+import pyarrow.compute as pc
 
 from eac_widgets._support.arrays import Bools, Ints
 
@@ -15,26 +15,30 @@ class OptionNeeded(ValueError):
 
 @dataclass(frozen=True)
 class Grid:
-    columns: list[Any]
-    """Arrow arrays of trimmed text, all of one length. An empty cell is ""."""
+    cells: Any
+    """Arrow text as it was written, one column after another. An empty cell is null."""
     lines: Ints
     """Where each row stands in the file, from 1."""
     widths: Ints
-    """How many cells each row really has; ``columns`` pads it or cuts it short."""
+    """How many cells each row really has; ``cells`` pads it or cuts it short."""
     separator: str = ""
+    text: bytes = b""
     typed: list[tuple[Any, ...]] | None = None
     """A spreadsheet's columns, with its own numbers and dates."""
 
     @property
-    def ragged(self) -> Bools:
-        return np.asarray(self.widths != len(self.columns))
+    def width(self) -> int:
+        return len(self.cells) // len(self.lines)
 
-    def rows(self, positions: Ints) -> list[list[str]]:
-        if not len(positions):
-            return []
-        taken = pa.table(self.columns, [""] * len(self.columns)).take(positions)
-        cells = pa.chunked_array([chunk for column in taken.columns for chunk in column.chunks])
-        return list(cells.to_numpy().reshape(len(self.columns), -1).T.tolist())
+    def column(self, j: int) -> Any:
+        return self.cells.slice(j * len(self.lines), len(self.lines))
+
+    def rows(self, rows: Any, columns: Any = None) -> list[list[str]]:
+        """The trimmed cells, with "" for an empty one."""
+        columns = np.arange(self.width) if columns is None else columns
+        places = np.add.outer(np.asarray(rows, int), np.asarray(columns) * len(self.lines))
+        cells = pc.utf8_trim_whitespace(self.cells.take(places.ravel())).fill_null("")
+        return list(cells.to_numpy(zero_copy_only=False).reshape(places.shape).tolist())
 
 
 @dataclass
@@ -46,3 +50,10 @@ class Notes:
     """Decisions that may have cost the user some data."""
     sheets: list[str] = field(default_factory=list)
     """All that a workbook has."""
+    sheet: str | None = None
+    """The one that was read."""
+
+
+def mask(truths: Any) -> Bools:
+    """An Arrow array of truth values as a writable NumPy one, with False for nulls."""
+    return np.array(truths.fill_null(False).to_numpy(zero_copy_only=False), bool)

@@ -1,67 +1,79 @@
 """Where the header and the rows of a table stand, among titles, comments and totals."""
 
 import re
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from eac_widgets._support.arrays import Bools, Ints
-from eac_widgets.data.files.cells import is_missing, is_number, mask
-from eac_widgets.data.files.grid import Grid, Notes, OptionNeeded
+from eac_widgets.data.files.cells import is_missing, is_number
+from eac_widgets.data.files.grid import Grid, Notes, OptionNeeded, mask
 
 _TOP_ROWS = 100
-_TOP_CELLS = 20_000
+_TOP_COLUMNS = 50
+_RULES = pa.array([b"---", b"===", b"___", b"+--", b"+=="])
 _UNIT = re.compile(r"\d ?[^\d\s.,)-]+$")
 _TOTAL = re.compile(
     r"((grand |sub)?totale?s?|sum(me|a)?|gesamt|somme|totaal|mean|average|median):?", re.IGNORECASE
 )
 
 
-@dataclass(frozen=True)
-class Layout:
-    names: list[str]
-    """One for each column of the grid; "" where it has none."""
-    body: Ints
-    """The rows of the grid that hold the data."""
+def find_layout(grid: Grid, header_line: int | None, notes: Notes) -> tuple[list[str], Ints]:
+    """Each column's heading, "" where it has none, and the rows of the grid that hold records.
 
-
-def find_layout(grid: Grid, header_line: int | None, notes: Notes) -> Layout:
-    """``header_line`` counts from 1; 0 means that there is no header, and None finds it."""
-    filled = np.zeros(len(grid.lines), int)
-    for column in grid.columns:
-        filled += np.asarray(pc.binary_length(column)) > 0
-    if not filled.any():
-        raise ValueError("The file is empty.")
-    first = grid.columns[0]
-    ruled = mask(pc.match_substring_regex(first, r"^[-=_+]{3,}$"))
-    ruled[ruled] = [not re.search(r"\w", "".join(r)) for r in grid.rows(np.flatnonzero(ruled))]
-    comments = mask(pc.match_substring_regex(first, r"^#(\D|$)"))
-    comments &= grid.ragged | ((filled == 1) & (filled.max() > 1))
-    rows = np.flatnonzero((filled > 0) & ~ruled & ~comments)
+    ``header_line`` counts from 1; 0 means that there is no header, and None finds it.
+    """
+    written = mask(pc.invert(pc.ascii_is_space(grid.cells))).reshape(grid.width, -1)
+    filled, ragged = written.sum(axis=0, dtype=np.int32), grid.widths != grid.width
+    rows = np.flatnonzero((filled > 0) & ~_comments(grid, filled, ragged))
     if not len(rows):
-        raise ValueError("The file has no rows of data.")
-
-    top = _Top(grid, rows[: max(20, min(_TOP_ROWS, _TOP_CELLS // len(grid.columns)))])
+        raise ValueError("The file has no rows of data." if filled.any() else "The file is empty.")
+    top = _Top(grid, rows[:_TOP_ROWS])
     header, start = top.find_header() if header_line is None else top.given_header(header_line)
-    names = [""] * len(grid.columns) if header is None else _names(grid, rows[header])
     _explain(top, header, start, notes)
-    body = _without_footer(grid, rows[start:], filled, top.numeric, notes)
+    body = _without_footer(grid, rows[start:], filled, top, notes)
+    headings = [""] * grid.width
     if header is not None:
-        body = _without_repeats(grid, body, top.cells[header])
+        headings = _headings(grid, rows[header], ends_in_separator=not written[-1].any())
+        body = _without_repeats(grid, body, top, header)
     if not len(body):
         raise ValueError("The file has a header but no rows of data.")
-    _check_widths(grid, body)
-    return Layout(names, body)
+    if len(odd := body[ragged[body]]):
+        raise OptionNeeded(
+            f"Line {grid.lines[odd[0]]} has {grid.widths[odd[0]]} cells where most have "
+            f"{grid.width}, with the separator {grid.separator!r}. Mend that line (put "
+            "quotes around a cell that holds the separator, and NA in a gap), or set separator."
+        )
+    # Where every record has some text, an empty row is a spacer. Among numbers it is a record.
+    empty = body[0] + np.flatnonzero(filled[body[0] : body[-1]] == 0)
+    if len(empty) and not (top.filled[start:].all(axis=0) & ~top.numeric).any():
+        lines = grid.text.splitlines()
+        records = [i for i in empty if grid.typed or lines[grid.lines[i] - 1].strip(b" ")]
+        body = np.union1d(body, records).astype(int)
+    return headings, body
+
+
+def _comments(grid: Grid, filled: Ints, ragged: Bools) -> Bools:
+    """Which rows are rules or comments. Where records start with "#", a lone "#A5" is one too."""
+    first, found = grid.column(0), np.zeros(len(filled), bool)
+    ruled = np.flatnonzero(mask(pc.is_in(pc.binary_slice(first.view("binary"), 0, 3), _RULES)))
+    found[ruled] = [not re.search(r"\w", "".join(row)) for row in grid.rows(ruled)]
+    hashed = mask(pc.starts_with(first, "#"))
+    lone = (filled == 1) & (filled.max() > 1) & ((hashed & ~ragged & (filled > 1)).sum() < 2)
+    suspects = np.flatnonzero(hashed & (ragged | lone))
+    found[suspects] = [not cell[1:2].isdigit() for (cell,) in grid.rows(suspects, [0])]
+    return found
 
 
 class _Top:
     """The first rows that are not blank. A header is text above a column of numbers."""
 
     def __init__(self, grid: Grid, rows: Ints) -> None:
-        self.cells, self.lines = grid.rows(rows), grid.lines[rows]
+        self.columns = np.unique(np.r_[: min(_TOP_COLUMNS, grid.width), grid.width - 1])
+        self.cells, self.lines = grid.rows(rows, self.columns), grid.lines[rows]
         self.numbers = np.array([[is_number(cell) for cell in row] for row in self.cells])
         lower = slice(len(rows) // 2, None)
         if (first := self.numbers[: lower.start].any(axis=1)).any():
@@ -71,8 +83,8 @@ class _Top:
         self.numeric: Bools = self.numbers[lower].sum(axis=0) > self.texts[lower].sum(axis=0)
         self.used = max(1, int(self.filled[lower].any(axis=0).sum()))
         self.separator = grid.separator
-        self.too_long = grid.widths[rows] > len(grid.columns)
-        self.too_short = grid.widths[rows] < len(grid.columns) - 1
+        self.too_long = grid.widths[rows] > grid.width
+        self.too_short = grid.widths[rows] < grid.width - 1
 
     def _unmask_names(self, i: int, lower: slice) -> None:
         """A row of "100m" or "25%" above bare numbers holds names."""
@@ -103,7 +115,7 @@ class _Top:
             sparse = [i for i in range(data) if self.numbers[i].any() and not self.texts[i].any()]
             return None, min([*sparse, data % n])
         if not self.numeric.any():
-            above = [max(above, key=lambda i: self.filled[i].sum())]
+            above = [max(above[:10], key=lambda i: self.filled[i].sum())]
         # Names differ more than the units or group titles beside them. A blank line ends a title.
         header = max(
             above,
@@ -200,11 +212,10 @@ class _Top:
         return list(map(int, cells)) if all(map(str.isdecimal, cells)) else []
 
 
-def _names(grid: Grid, row: int) -> list[str]:
-    names = [" ".join(name.split()) for name in grid.rows(np.array([row]))[0]]
+def _headings(grid: Grid, row: int, ends_in_separator: bool) -> list[str]:
+    names = grid.cells.take(row + np.arange(grid.width) * len(grid.lines)).fill_null("").to_pylist()
     names[0] = names[0].removeprefix("# ")
-    width, expected = grid.widths[row], len(names)
-    ends_in_separator = not pc.max(pc.binary_length(grid.columns[-1])).as_py()
+    width, expected = grid.widths[row], grid.width
     if width == expected - 1 and not ends_in_separator and grid.separator in " \t":
         return ["", *names[:-1]]  # R gives its row names no heading.
     if width != expected and not (width == expected - 1 and ends_in_separator):
@@ -213,7 +224,7 @@ def _names(grid: Grid, row: int) -> list[str]:
             f"{expected} cells. Give each column one name, and put quotes around numbers with "
             "commas; or set separator, or header_line (0 for no header)."
         )
-    return names
+    return list(names)
 
 
 def _explain(top: _Top, header: int | None, start: int, notes: Notes) -> None:
@@ -231,38 +242,36 @@ def _explain(top: _Top, header: int | None, start: int, notes: Notes) -> None:
         listed.append(f"Line {lines[i]} has no numbers, and is left out as units.")
 
 
-def _without_footer(grid: Grid, body: Ints, filled: Ints, numeric: Bools, notes: Notes) -> Ints:
-    """Leave out the notes and totals at the end."""
-    tail = body[-min(20, len(body) - 1) :] if len(body) > 1 else body[:0]
-    for row, cells in zip(tail[::-1], grid.rows(tail[::-1]), strict=True):
-        column, text = next((j, cell) for j, cell in enumerate(cells) if cell)
-        apart = grid.ragged[row] or row - tail[0] >= np.searchsorted(tail, row) + 1
-        wordy = not any(map(is_number, cells)) and not is_missing(text) and numeric.any()
-        if _TOTAL.fullmatch(text) and pc.sum(pc.equal(grid.columns[column], text)).as_py() == 1:
+def _without_footer(grid: Grid, body: Ints, filled: Ints, top: _Top, notes: Notes) -> Ints:
+    """Leave out the totals at the end, and notes: words that could not be a record."""
+    end = len(body)
+    for i in range(len(body) - 1, max(0, len(body) - 21), -1):
+        row = body[i]
+        cells = grid.rows([row], top.columns)[0]
+        j, text = next(((j, cell) for j, cell in enumerate(cells) if cell), (0, ""))
+        wordy = top.numeric.any() and not any(map(is_number, cells)) and not is_missing(text)
+        # A sentence, below which and a blank row there is nothing but such lone cells.
+        above = next((k for k in range(i, 0, -1) if filled[body[k - 1]] > 1), 0)
+        apart = " " in text and row - body[above - 1] > i - above + 1 and above > 0
+        column = grid.column(top.columns[j])
+        if _TOTAL.fullmatch(text) and pc.sum(pc.equal(column, column[row])).as_py() == 1:
             notes.doubts.append(f"Line {grid.lines[row]} is left out as a summary ({text!r}).")
-        elif wordy and (apart or (filled[row] == 1 and numeric[column])):
+        elif wordy and (
+            grid.widths[row] != grid.width or (filled[row] == 1 and (apart or top.numeric[j]))
+        ):
             notes.remarks.append(f"Line {grid.lines[row]} is left out as a footnote.")
         else:
             break
-        body = body[:-1]
-    return body
+        end = i
+    return body[:end]
 
 
-def _without_repeats(grid: Grid, body: Ints, header: list[str]) -> Ints:
+def _without_repeats(grid: Grid, body: Ints, top: _Top, header: int) -> Ints:
     """Leave out the header where it comes again, as in files that were joined."""
-    column = header.index(max(header))
-    suspects = np.intersect1d(
-        np.flatnonzero(mask(pc.equal(grid.columns[column], header[column]))), body, True
-    )
-    if not len(suspects) or all(is_number(name) or not name for name in header):
+    names = top.cells[header]
+    same = mask(pc.equal(grid.column(top.columns[names.index(max(names))]), max(names)))
+    suspects = np.flatnonzero(same[body])
+    if not len(suspects) or all(is_number(name) or not name for name in names):
         return body
-    return np.setdiff1d(body, suspects[[row == header for row in grid.rows(suspects)]], True)
-
-
-def _check_widths(grid: Grid, body: Ints) -> None:
-    if len(ragged := body[grid.ragged[body]]):
-        raise OptionNeeded(
-            f"Line {grid.lines[ragged[0]]} has {grid.widths[ragged[0]]} cells where most have "
-            f"{len(grid.columns)}, with the separator {grid.separator!r}. Mend that line (put "
-            "quotes around a cell that holds the separator, and NA in a gap), or set separator."
-        )
+    repeats = [row == names for row in grid.rows(body[suspects], top.columns)]
+    return np.delete(body, suspects[repeats])

@@ -9,22 +9,29 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
+from chardet import detect
 
 from eac_widgets._support.checks import check_choice, check_integer
 from eac_widgets.data import limits
-from eac_widgets.data.columns import unique_names
-from eac_widgets.data.export import FORMULA_START
+from eac_widgets.data.columns import FORMULA_START, unique_names
+from eac_widgets.data.files import formats
 from eac_widgets.data.files.cells import Converter, is_missing
 from eac_widgets.data.files.delimited import read_delimited
 from eac_widgets.data.files.grid import Grid, Notes, OptionNeeded
 from eac_widgets.data.files.layout import find_layout
 from eac_widgets.data.files.workbook import read_workbook
+from eac_widgets.data.frames import read_h5ad
+from eac_widgets.data.origin import Origin
 
 Source = str | os.PathLike[str] | bytes
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_GUARD = re.compile(f"^'(?={FORMULA_START})")
+# A table has too few letters to tell one legacy code page from another.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def read_table(
@@ -37,9 +44,10 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """Read CSV, TSV, whitespace-separated text, a workbook or Parquet, known by its content.
+    """Read a table from a file, whose content tells the format.
 
-    Titles, comments, empty rows and columns and a last row of totals are left out. What was
+    It may be delimited text, a workbook, Parquet, ARFF, h5ad, or Orange's, Eurostat's or GEO's.
+    Titles, comments, blank lines and a last row of totals are left out. What was
     decided on the way is listed in ``frame.attrs["notes"]``, and whatever may have cost data is
     also a warning. An ambiguous file is refused, naming the option that settles it.
 
@@ -58,23 +66,24 @@ def read_table(
     encoding : str, optional
         Needed for anything but Unicode and Windows-1252.
     """
-    frame, notes = read_with_notes(source, name, sheet, header_line, separator, decimal, encoding)
+    notes = Notes()
+    frame = read_with_notes(source, notes, name, sheet, header_line, separator, decimal, encoding)
     for doubt in notes.doubts:
         warnings.warn(doubt, stacklevel=2)
-    if notes.doubts or notes.remarks:
-        frame.attrs["notes"] = notes.doubts + notes.remarks
+    frame.attrs["notes"] = notes.doubts + notes.remarks
     return frame
 
 
 def read_with_notes(
     source: Source,
+    notes: Notes,
     name: str | None = None,
     sheet: str | None = None,
     header_line: int | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
-) -> tuple[pd.DataFrame, Notes]:
+) -> pd.DataFrame:
     """``read_table`` for a caller who shows the notes itself."""
     check_choice("decimal", decimal, (None, ".", ","))
     if header_line is not None:
@@ -82,20 +91,47 @@ def read_with_notes(
     if separator is not None and not re.fullmatch(r"[\t !#-~]", separator):
         raise ValueError(f'separator must be one character, such as ";"; got {separator!r}.')
     name = name or (None if isinstance(source, bytes) else Path(source).name)
-    notes = Notes()
+    origin = Origin()
     try:
         data = _load(source)
         if data.startswith(b"PAR1"):
-            return _read_parquet(data), notes
+            return _read_parquet(data)
+        if data.startswith(b"\x89HDF"):
+            return read_h5ad(io.BytesIO(data))
         if data.startswith(_WORKBOOK_STARTS):
-            grid = read_workbook(data, sheet, notes)
+            bare, grid = formats.BareTable(b""), read_workbook(data, sheet, notes)
+        elif formats.is_arff(data := _as_utf8(data, encoding, notes)):
+            return origin.attach(formats.read_arff(data, origin))
         else:
-            grid = read_delimited(data, encoding, separator, notes)
-        del data
-        return _to_frame(grid, header_line, decimal, notes), notes
+            bare = formats.bare_table(data, origin)
+            grid = read_delimited(bare.text, separator or bare.separator)
+        header_line = bare.header_line if header_line is None else header_line
+        return origin.attach(_to_frame(grid, bare, header_line, decimal, notes, origin))
     except (ValueError, pa.ArrowException, gzip.BadGzipFile, zlib.error, EOFError) as error:
-        kind = OptionNeeded if isinstance(error, OptionNeeded) else ValueError
-        raise kind(f"{name}: {error}" if name else str(error)) from None
+        place = ", ".join(filter(None, [name, notes.sheet and f"sheet {notes.sheet!r}"]))
+        message = f"{place}: {error}" if place else str(error)
+        if others := [repr(other) for other in notes.sheets if notes.sheet not in (None, other)]:
+            raise OptionNeeded(f"{message} Or set sheet to {' or '.join(others)}.") from None
+        raise (OptionNeeded if isinstance(error, OptionNeeded) else ValueError)(message) from None
+
+
+def _as_utf8(data: bytes, named: str | None, notes: Notes) -> bytes:
+    encoding = named or detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff").encode() if encoding else data
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise OptionNeeded(f"Line {line} is not {encoding} text. Set encoding.") from None
+    except LookupError:
+        raise OptionNeeded(f'There is no encoding {named!r}. Set one such as "cp1250".') from None
+    if (nul := text.find(b"\0")) >= 0:
+        line = text.count(b"\n", 0, nul) + 1
+        raise ValueError(f"Line {line} has a NUL byte, which is not text. Save the table as CSV.")
+    if not encoding:
+        raise ValueError("This is not a text, xlsx or Parquet file. Save the table as CSV.")
+    if encoding == "Windows-1252" and not named:
+        notes.remarks.append("Read as Windows-1252. If letters look wrong, set encoding.")
+    return text
 
 
 def _load(source: Source) -> bytes:
@@ -117,24 +153,43 @@ def _read_parquet(data: bytes) -> pd.DataFrame:
     return file.read().to_pandas()
 
 
-def _to_frame(grid: Grid, header_line: int | None, decimal: str | None, notes: Notes) -> Any:
-    layout = find_layout(grid, header_line, notes)
-    body = layout.body
-    unbroken = body[-1] - body[0] + 1 == len(body)
-    cells = [c[body[0] : body[-1] + 1] if unbroken else c.take(body) for c in grid.columns]
-    kept = [
-        j for j, name in enumerate(layout.names) if name or cells[j].unique().to_pylist() != [""]
+def _to_frame(
+    grid: Grid,
+    bare: formats.BareTable,
+    header_line: int | None,
+    decimal: str | None,
+    notes: Notes,
+    origin: Origin,
+) -> pd.DataFrame:
+    """The records with their types. ``origin`` gets what a lossless export needs."""
+    headings, body = find_layout(grid, header_line, notes)
+    start, n, height = int(body[0]), len(body), len(grid.lines)
+    cells = [
+        grid.cells.slice(j * height + start, n)
+        if body[-1] - start < n
+        else grid.column(j).take(body)
+        for j in range(grid.width)
     ]
-    names = unique_names([re.sub(f"^'(?={FORMULA_START})", "", layout.names[j]) for j in kept])
+    tidy = [_GUARD.sub("", " ".join(heading.split())) for heading in headings]
+    kept = [j for j, name in enumerate(tidy) if name or any(map(any, grid.rows(body, [j])))]
+    names = dict(zip(kept, unique_names(tidy[j] for j in kept), strict=True))
+    sampled = body[np.linspace(0, n - 1, max(2, min(30, 3000 // grid.width))).astype(int)]
+    samples = list(zip(*grid.rows(sampled), strict=True))
 
-    columns: dict[str, Any] = {}
-    texts = {}
-    for name, j in zip(names, kept, strict=True):
-        columns[name] = _typed_column([grid.typed[j][i] for i in body]) if grid.typed else None
-        if columns[name] is None:
-            texts[name] = cells[j]
-    columns |= Converter(grid.lines[body], grid.separator, decimal, notes).convert(texts)
-    return pd.DataFrame(columns)
+    texts, sheet = {}, grid.typed
+    for j, name in names.items():
+        origin.headings[name] = headings[j]
+        origin.cells[name] = [sheet[j][i] for i in body] if sheet else cells[j]
+        origin.as_read[name] = _typed_column(origin.cells[name]) if sheet else None
+        if origin.as_read[name] is None:
+            texts[name] = bare.without_flags(cells[j]) if bare.without_flags else cells[j]
+    converter = Converter(grid.lines[body], grid.separator, decimal, notes)
+    origin.as_read |= converter.convert(texts, {name: samples[j] for j, name in names.items()})
+    origin.roles = {names[j]: role for j, role in enumerate(bare.roles) if role and j in names}
+    if not sheet:
+        usual = {","} if grid.separator == ";" else {"."}
+        origin.update(separator=grid.separator, decimal=decimal or max(converter.marks or usual))
+    return pd.DataFrame(origin.as_read)
 
 
 def _typed_column(cells: list[Any]) -> Any:

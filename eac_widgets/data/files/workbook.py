@@ -9,7 +9,7 @@ import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from eac_widgets.data.files.cells import is_number
-from eac_widgets.data.files.grid import Grid, Notes
+from eac_widgets.data.files.grid import Grid, Notes, OptionNeeded
 from eac_widgets.data.limits import check_file_size, check_shape
 
 
@@ -20,16 +20,19 @@ def read_workbook(data: bytes, sheet: str | None, notes: Notes) -> Grid:
                 check_file_size(sum(part.file_size for part in archive.infolist()))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             chosen = _choose_sheet(book, sheet, notes)
+            notes.sheet = chosen.name
             check_shape(chosen.height, chosen.width)
             rows = chosen.to_python()
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(
             f"The workbook cannot be read ({error}). Save the table alone as xlsx or CSV."
         ) from None
+    if not rows:
+        raise ValueError("The sheet is empty.")
     typed = list(zip(*rows, strict=True))
-    columns = [pa.array(list(map(_as_text, column)), pa.string()) for column in typed]
+    cells = pa.array([_as_text(cell) or None for column in typed for cell in column], pa.string())
     lines = np.arange(len(rows)) + 1 + (chosen.start or (0, 0))[0]
-    return Grid(columns, lines, np.full(len(rows), len(typed)), typed=typed)
+    return Grid(cells, lines, np.full(len(rows), len(typed)), typed=typed)
 
 
 def _choose_sheet(book: CalamineWorkbook, name: str | None, notes: Notes) -> Any:
@@ -39,12 +42,19 @@ def _choose_sheet(book: CalamineWorkbook, name: str | None, notes: Notes) -> Any
     listed = ", ".join(map(repr, names))
     if name is not None:
         if name not in book.sheet_names:
-            raise ValueError(f"There is no sheet {name!r}; the sheets are {listed}.")
+            raise OptionNeeded(f"There is no sheet {name!r}; the sheets are {listed}.")
         return book.get_sheet_by_name(name, load_merged_cells=False)
     chosen = None
     for candidate in names or book.sheet_names:
         sheet = book.get_sheet_by_name(candidate, load_merged_cells=False)
-        if sum(is_number(_as_text(cell)) for row in sheet.to_python(nrows=50) for cell in row) > 3:
+        if (
+            sum(
+                is_number(_as_text(cell).strip())
+                for row in sheet.to_python(nrows=50)
+                for cell in row
+            )
+            > 3
+        ):
             chosen = sheet
             break
         if chosen is None or sheet.height > chosen.height:
@@ -57,4 +67,4 @@ def _choose_sheet(book: CalamineWorkbook, name: str | None, notes: Notes) -> Any
 
 
 def _as_text(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

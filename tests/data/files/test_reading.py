@@ -243,3 +243,49 @@ def test_numbers_come_back_exactly(seed, shape, style, header, title):
     frame = pd.DataFrame(X).add_prefix("x")
     text = frame.to_csv(sep=style[0], decimal=style[1], header=header, index=False, na_rep="NA")
     np.testing.assert_array_equal(read(title * header + text), X)
+
+
+@pytest.mark.parametrize(
+    ("text", "first_column"),
+    [
+        ("n,x,note\na,1,ok\n,,\nb,2,ok\nc,,to do\nd,,to do\n", list("abcd")),
+        ("n,x\na,1\n\nb,2\nc,3\nNew York,\n", [*"abc", "New York"]),
+        ("n,x,y\n#a,1,2\n#b,,\n#c,3,4\n#d,,\n", ["#a", "#b", "#c", "#d"]),
+        ("x,y\n1,2\n,\n\n3,4\n,\n", [1, np.nan, 3]),
+        ("plot,x\n1.1,5\n1.8,6\n1.9,7\n1.10,8\n", ["1.1", "1.8", "1.9", "1.10"]),
+        ("CaseID,x\n3.20,5\n4.5,6\n", ["3.20", "4.5"]),
+        ("size,x\n1.1,5\n2.5,6\n1.10,8\n", [1.1, 2.5, 1.1]),
+        ("call,x\n+4930123456,5\n+4930654321,6\n", ["+4930123456", "+4930654321"]),
+    ],
+)
+def test_every_record_keeps_its_place_and_its_key(text, first_column):
+    np.testing.assert_equal(read(text).iloc[:, 0].tolist(), first_column)
+
+
+def test_a_refusal_counts_the_lines_of_the_file():
+    with pytest.raises(ValueError, match=r"a\.csv: Line 3 has a NUL"):
+        read("n,x\na,1\nb\0,2\n", name="a.csv")
+    with pytest.raises(ValueError, match="Line 5 has 3 cells"):
+        read('n,x\n"a\nb",1\nc,2\nd,3,4\ne,5\nf,6\n')
+
+
+def test_a_bad_sheet_is_named_with_the_others():
+    bad = [["x", "y"], ["1,5", 1], ["2.5", 2], ["3,5", 3]]
+    with pytest.raises(ValueError, match=r"sheet 'raw'.*set sheet to 'tidy'"):
+        ew.read_table(workbook(raw=bad, tidy=[["x"], [1]]))
+
+
+def test_a_clean_file_has_no_notes_and_is_an_ordinary_frame(tmp_path):
+    frame = read(PLAIN)
+    assert frame.attrs["notes"] == []
+    frame.loc[0, "count"] = 4
+    pd.concat([frame, frame]).to_parquet(tmp_path / "a.parquet")
+    assert ew.read_table(tmp_path / "a.parquet")["count"].sum() == 2 * 1390
+
+
+def test_a_wide_table_keeps_the_type_of_each_column():
+    X = np.random.default_rng(0).integers(0, 99, (40, 120))
+    frame = pd.DataFrame(X).add_prefix("g").astype({"g70": str, "g80": float})
+    frame.loc[17, ["g70", "g80"]] = "007", 0.5
+    found = read(frame.to_csv(index=False, float_format="%g"))
+    pd.testing.assert_frame_equal(found, frame)

@@ -1,0 +1,48 @@
+"""Tables that hold the distances between their rows."""
+
+from typing import Any
+
+import numpy as np
+
+from eac_widgets._support.arrays import Floats
+from eac_widgets.data.frames import as_frame
+
+_ROUNDING = 1e-6
+
+
+def distance_matrix(table: Any) -> Floats:
+    """The (n, n) distances in a table's columns of numbers, of which one triangle may be empty.
+
+    Raises ValueError, with the reason, if they are not distances.
+    """
+    frame = as_frame(table)
+    n, numeric = len(frame), [j for j, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
+    if len(numeric) == n + 1 and numeric[0] == 0:  # The rows' names are numbers.
+        numeric = numeric[1:]
+    if len(numeric) != n:
+        raise ValueError(
+            f"A table of distances has a column of numbers for each row, but this one has "
+            f"{n:,} rows and {len(numeric):,} such columns."
+        )
+    D = frame.iloc[:, numeric].to_numpy(float, na_value=np.nan)
+    rounding = _ROUNDING * np.abs(D[np.isfinite(D)]).max(initial=0)
+    D = np.where(np.isnan(D), np.where(np.eye(n, dtype=bool), 0, D.T), D)
+    for wrong, fault in (
+        (~np.isfinite(D), "is missing or infinite"),
+        (np.diag(np.abs(D.diagonal()) > rounding), "is not 0"),
+        (-rounding > D, "is negative"),
+        (~np.isclose(D, D.T, 0, rounding), "differs from the one back"),
+    ):
+        if wrong.any():
+            i, j = np.argwhere(wrong)[0]
+            raise ValueError(f"The distance from row {i} to row {j}, {D[i, j]:g}, {fault}.")
+    return np.asarray(((D + D.T) / 2).clip(0) * ~np.eye(n, dtype=bool))
+
+
+def holds_distances(table: Any) -> bool:
+    """Whether the table is square, symmetric and 0 on its diagonal, in at least three rows."""
+    try:
+        D = distance_matrix(table)
+    except ValueError:
+        return False
+    return len(D) > 2 and bool(D.any())
