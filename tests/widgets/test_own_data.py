@@ -2,8 +2,10 @@ import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy import sparse
+from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 from sklearn.pipeline import make_pipeline
@@ -11,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import eac_widgets as ew
 from eac_widgets.widgets.base.canvas import Pointer
+from eac_widgets.widgets.explorer.scenarios import SCENARIOS
 
 X, Y = load_iris(return_X_y=True)
 NAMES = ["<b>x</b>", "$a_1$", "=1+1", 'it\'s "x"']
@@ -63,6 +66,12 @@ SOURCES = {
     "repeated names": (FRAME.set_axis(["a", "a", 3, "", "id", "species"], axis=1), {}),
     "series": (FRAME["=1+1"], {}),
     "base estimator": (X, {"base_estimator": make_pipeline(StandardScaler(), KMeans(tol=0.1))}),
+    "polars": (pl.from_pandas(FRAME), {"log_scale": True, "most_variable": 3}),
+    "categories": (FRAME, {"features": ["species", "=1+1"]}),
+    "only categories": (FRAME[NAMES].round().astype(str).radd("level "), {}),
+    "transposed": (FRAME[NAMES].reset_index(drop=True).T, {"transposed": True}),
+    "transposed array": (X.T, {"transposed": True}),
+    "transposed sparse": (sparse.csr_array(X.T), {"transposed": True}),
     "two rows": (X[:2], {"n_clusters": 2}),
     "partitions": (None, {"partitions": VOTES, "weights": range(1, 9), "step": 5}),
     "partitions and data": (FRAME, {"partitions": VOTES, "recipe": "classic"}),
@@ -231,3 +240,90 @@ def test_an_axis_says_when_its_feature_is_scaled(explorer):
     ex = explorer(pd.DataFrame({"age": X[:, 0], "income": 1e4 * X[:, 2]})).wait()
     assert ex.shown.points.ylabel == "income, scaled"
     assert ex.set(scaling="none").wait().shown.points.ylabel == "income"
+
+
+def upload(ex, name, content):
+    request = {"id": 1, "name": name, "size": len(content), "offset": 0}
+    ex.data_controls.upload._handle_custom_msg(request, [memoryview(content)])
+
+
+def choose(ex, option, value):
+    ex.tab("data")._reading[option].control.value = value
+
+
+def test_a_refused_upload_changes_nothing_until_an_option_opens_it(explorer, tmp_path, monkeypatch):
+    ex = explorer(FRAME, features=NAMES[:2], view="data").wait()
+    content = b"x;y\n1.234;2\n5.678;3\n1.345;5\n"
+    for refused, cause in ((b"", "empty"), (content, "ambiguous")):
+        upload(ex, "odd.csv", refused)
+        assert cause in ex.status.error
+        assert ex.wait().shown.data.feature_names == ex.features == tuple(NAMES[:2])
+    choose(ex, "decimal", ",")
+    assert ex.labelled_table()["x"].tolist() == [1234, 5678, 1345]
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "odd.csv").write_bytes(content)
+    assert "read_table('odd.csv', decimal=',')" in ex.to_code()
+    np.testing.assert_array_equal(run(ex.to_code()), ex.result.labels)
+
+
+def test_chosen_columns_survive_another_encoding_and_a_scenario(explorer, tmp_path):
+    pd.DataFrame(X, columns=["длина", "b", "c", "d"]).to_csv(tmp_path / "a.csv", encoding="cp1251")
+    ex = explorer(tmp_path / "a.csv", features=["äëèíà", "c"], view="data").wait()
+    choose(ex, "encoding", "cp1251")
+    ex.set(scenario=next(iter(SCENARIOS))).set(dataset="your data")
+    assert ex.wait().shown.data.feature_names == ("длина", "c")
+    assert ex.set(label_column="c").wait().shown.data.feature_names == ("длина",)
+
+
+def test_the_good_sheet_can_be_chosen_beside_a_bad_one(explorer, tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        pd.DataFrame({"x": ["1,5", "2.5"] * 3}).to_excel(book, sheet_name="raw", index=False)
+        pd.DataFrame(X).add_prefix("x").to_excel(book, sheet_name="tidy", index=False)
+    ex = explorer(tmp_path / "a.xlsx", view="data")
+    with pytest.raises(ValueError, match="sheet 'raw'"):
+        ex.wait()
+    choose(ex, "sheet", "tidy")
+    assert len(ex.result.labels) == 150
+
+
+def test_new_rows_are_placed_in_the_tables_own_units(explorer):
+    frame = pd.DataFrame(X * [1, 1000, 1, 1], columns=NAMES)
+    result = explorer(frame, n_clusters=3).result
+    np.testing.assert_array_equal(result.predict(frame[NAMES[::-1]]), result.labels)
+    np.testing.assert_array_equal(result.predict(frame.to_numpy()), result.labels)
+
+
+def test_axes_and_annotations_leave_the_clustering_alone(explorer):
+    ex = explorer(FRAME.assign(u=-X[:, 0]), features=NAMES, scaling="standard").wait()
+    result = ex.shown.result
+    ex.set(x_column="u", y_column=NAMES[2], annotations=pd.Series({"q": 2.5, "p": 1.5}, name="w"))
+    scene = ex.wait().shown
+    np.testing.assert_array_equal(scene.points.xy, X[:, [0, 2]] * [-1, 1])
+    assert ex.source.annotations(scene.data, scene.settings)["w"].values.tolist() == [1.5, 2.5] * 75
+    assert scene.result is result
+
+
+def test_a_transposed_table_has_its_columns_names_and_its_markers(explorer):
+    genes = pd.DataFrame(np.random.default_rng(0).normal(8, 0.3, (40, 12))).add_prefix("s")
+    genes.iloc[7, :6] += 9
+    ex = explorer(
+        genes.assign(gene=[f"g{i}" for i in range(40)]).set_index("gene"), transposed=True
+    )
+    table = ex.set(n_clusters=2).labelled_table()
+    assert table["cluster"].to_dict() == {f"s{i}": int(i >= 6) for i in range(12)}
+    assert "markers: g7," in words(ex, "profile")
+
+
+def test_a_table_of_distances_is_not_taken_for_points(explorer):
+    D = squareform(pdist(X[::10, :2]))
+    scene = explorer(pd.DataFrame(D)).wait().shown
+    assert scene.data.is_distances
+    np.testing.assert_allclose(squareform(pdist(scene.points.xy)), D, atol=1e-6)
+
+
+def test_clearing_a_drawing_can_be_undone(explorer):
+    ex = explorer(view="draw").draw(X[:, :2]).wait()
+    ex.tab("draw")._clear()
+    assert ex.dataset == "circles"
+    ex.tab("draw")._undo()
+    np.testing.assert_array_equal(ex.wait().shown.data.X, X[:, :2])

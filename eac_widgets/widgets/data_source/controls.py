@@ -9,7 +9,7 @@ from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.owner import Owner
 from eac_widgets.widgets.base.transfer import Upload
 from eac_widgets.widgets.data_source.settings import DRAWING, OWN_DATA, SHAPE_OPTIONS
-from eac_widgets.widgets.data_source.source import feature_position
+from eac_widgets.widgets.data_source.source import axis_choices, axis_name
 
 _AUTOMATIC_AXIS: dict[str | None, str] = {None: "automatic (PCA)"}
 
@@ -17,9 +17,10 @@ _AUTOMATIC_AXIS: dict[str | None, str] = {None: "automatic (PCA)"}
 class DataControls:
     def __init__(self, owner: Owner) -> None:
         self._owner = owner
-        self._listed_features: tuple[str, ...] = ()
+        self._data = Data(None, ())
+        self._axes: tuple[str, ...] = ()
         self.upload = Upload(
-            owner, lambda path: owner.load(replace(accept_input(path), uploaded=True))
+            owner, lambda path: owner.source.receive(replace(accept_input(path), uploaded=True), {})
         )
         self.dataset = controls.dropdown(
             owner, "dataset", "Dataset", self._owner.dataset_names(), "The points to cluster"
@@ -67,7 +68,7 @@ class DataControls:
                 f"{axis}_column",
                 f"Show as {axis}",
                 _AUTOMATIC_AXIS,
-                f"The feature on the {axis} axis. The clustering uses all of them.",
+                f"The column on the {axis} axis. It does not change the clustering.",
                 to_control=self._feature_name,
             )
             for axis in "xy"
@@ -85,10 +86,10 @@ class DataControls:
 
     def show(self, data: Data) -> None:
         """Fit the controls to the data that is now shown."""
-        if data.feature_names != self._listed_features:
-            self._listed_features = data.feature_names
+        if data is not self._data:
+            self._data, self._axes = data, axis_choices(data)
             # By name, for a position would pick some unrelated feature of the next data set.
-            names = {name: name for name in data.feature_names[:1000]}
+            names = {name: name for name in self._axes[:1000]}
             for axis in self._axis_controls:
                 axis.offer(_AUTOMATIC_AXIS | names)
                 controls.set_visible(axis.control, len(names) > 2)
@@ -100,8 +101,7 @@ class DataControls:
         return min(n_samples or available, available)
 
     def _feature_name(self, column: int | str | None) -> str | None:
-        position = feature_position(column, self._listed_features)
-        return None if position is None else self._listed_features[position]
+        return axis_name(column, self._data, self._axes)
 
     def show_what_applies(self) -> None:
         own = self._owner.dataset in (OWN_DATA, DRAWING)

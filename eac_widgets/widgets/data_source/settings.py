@@ -1,15 +1,18 @@
 """The settings that choose a dashboard's data: a built-in set, a table or a drawing."""
 
+import os
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import traitlets
 
 from eac_widgets._support.checks import check_choice
 from eac_widgets.data import datasets
-from eac_widgets.data.loading import accept_input
+from eac_widgets.data.frames import as_frame
+from eac_widgets.data.loading import accept_input, open_table
 from eac_widgets.data.preparing import MISSING, SCALINGS
 from eac_widgets.data.user_table import ColumnChoices, UserInput
 from eac_widgets.data.value import Data
@@ -18,6 +21,11 @@ from eac_widgets.widgets.base.traits import Whole, highlight, setting
 OWN_DATA = "your data"
 DRAWING = "your drawing"
 _READ_OPTIONS = ("sheet", "header_line", "separator", "decimal", "encoding")
+TABLE_SETTINGS = (
+    *(field.name for field in fields(ColumnChoices)),
+    *("transposed", "annotations", "read_options"),
+)
+"""What is chosen for the user's own table, and means nothing for a built-in set."""
 
 
 SHAPE_OPTIONS = {
@@ -51,7 +59,7 @@ class DataSettings(traitlets.HasTraits):
     y_column = highlight(
         traitlets.Union([Whole(), traitlets.Unicode()], default_value=None, allow_none=True)
     )
-    """The features to draw, by name or position. With neither, PCA shows more than two."""
+    """A column of numbers by name, or a feature by position. With neither, PCA is drawn."""
 
     features = setting(traitlets.Any(None))
     """The names of the columns to cluster on. For this and the next three, None is the guess."""
@@ -61,12 +69,22 @@ class DataSettings(traitlets.HasTraits):
     """The column that names the rows; "" for none."""
     scaling = setting(traitlets.Enum(SCALINGS, None, allow_none=True))
     missing = setting(traitlets.Enum(MISSING, "impute"))
+    log_scale = setting(traitlets.CBool(False))
+    most_variable = setting(Whole(None, allow_none=True, min=1))
+    """How many of the columns of numbers to keep, by their variance. None is all."""
+    transposed = setting(traitlets.CBool(False))
+    """Whether the table's columns are the things to cluster."""
+    distances = setting(traitlets.CBool(None, allow_none=True))
+    """Whether the table holds the distances between its rows. None is the guess."""
+    annotations = highlight(traitlets.Any(None))
+    """Columns that describe the rows, or a second table, matched by row name. None is the guess."""
     read_options = setting(traitlets.Dict())
     """Keywords for ``read_table``, where the data is a file."""
     pen_class = highlight(traitlets.CInt(0, min=0))
     pen_width = highlight(traitlets.CFloat(0.16, min=0))
     _pen_at = highlight(traitlets.Any(None))  # Where the arrow keys have put it, if anywhere.
     _own_data = setting(traitlets.Any(None))
+    _refused = traitlets.Any(None)  # An upload that waits for a read option.
     _strokes = setting(traitlets.Any(()))
 
     @traitlets.validate("dataset")
@@ -82,6 +100,21 @@ class DataSettings(traitlets.HasTraits):
     @traitlets.validate("label_column", "name_column")
     def _check_column(self, proposal: Any) -> str | None:
         return None if proposal.value is None else self._column_name(proposal.value)
+
+    @traitlets.validate("annotations")
+    def _check_annotations(self, proposal: Any) -> Any:
+        wanted = proposal.value
+        if isinstance(wanted, Path) or (isinstance(wanted, str) and os.path.isfile(wanted)):
+            return open_table(accept_input(wanted), {}).frame
+        if wanted is None or isinstance(wanted, str):
+            return None if wanted is None else [wanted] * bool(wanted)
+        if isinstance(wanted, list | tuple | pd.Index):
+            return list(map(self._column_name, wanted))
+        return as_frame(wanted).copy()
+
+    @traitlets.observe("dataset", "_own_data")
+    def _forget_refusal(self, change: Any) -> None:
+        self._refused = None
 
     @traitlets.validate("read_options")
     def _check_read_options(self, proposal: Any) -> dict[str, Any]:
@@ -118,13 +151,9 @@ def own_settings(data: Any, true_labels: Any) -> dict[str, Any]:
         if isinstance(data, Data | UserInput)
         else accept_input(data, None if column else true_labels)
     )
-    fresh: dict[str, Any] = {
-        "features": None,
-        "name_column": None,
-        "scaling": None,
-        "read_options": {},
-    }
-    return {"_own_data": own, "dataset": OWN_DATA, "label_column": column} | fresh
+    fresh = {name: getattr(DataSettings, name).default() for name in TABLE_SETTINGS}
+    del fresh["missing"]  # A habit of the user's, and no property of a table.
+    return fresh | {"_own_data": own, "dataset": OWN_DATA, "label_column": column}
 
 
 def choices_of(settings: Any) -> ColumnChoices:

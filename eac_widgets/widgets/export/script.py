@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from eac_widgets.data.origin import origin_of
 from eac_widgets.data.user_table import UserTable
 from eac_widgets.data.value import Data
 from eac_widgets.widgets.base.traits import Settings
@@ -41,17 +42,26 @@ class ScriptWriter:
             self.lines.append(f"X, y = ew.make_dataset({settings.dataset!r}, {arguments})")
             return "X"
         table = self._table(data.table, settings.read_options)
-        if data.choices is None:
+        if data.table.transposed and data.table.is_matrix:
+            self.imports.add("import numpy as np")
+            table = f"np.transpose({table})"
+        elif data.table.transposed:
+            table = f"ew.transpose_table({table})"
+        if data.is_distances:
+            return f"ew.distance_matrix({table})"
+        if (prepared := data.preparation) is None:
             return table
         if data.table.is_matrix:
             self.imports.add("import pandas as pd")
             table = f'pd.DataFrame({table}).add_prefix("feature ")'
-        choices = data.choices
-        options = self.keywords({"scaling": choices.scaling, "missing": choices.missing})
-        features = list(choices.features or ())
-        self.lines.append(
-            f"prepared = ew.prepare(\n    {table},\n    {features!r},\n    {options},\n)"
-        )
+        options: dict[str, Any] = {"scaling": prepared.scaling_, "missing": prepared.missing}
+        for name in ("categories", "log_scale", "most_variable"):
+            options[name] = getattr(prepared, name) or None
+        features = list(prepared.columns or ())
+        groups = origin_of(data.table.frame).groups
+        features = [name for name, group in groups.items() if list(group) == features] or features
+        arguments = "".join(f"    {part},\n" for part in (table, features, self.keywords(options)))
+        self.lines.append(f"prepared = ew.prepare(\n{arguments})")
         return "prepared.X"
 
     def _table(self, table: UserTable, read_options: dict[str, Any]) -> str:
@@ -61,10 +71,10 @@ class ScriptWriter:
                 self.lines.append("# The data was edited after the explorer copied it. For the")
                 self.lines.append("# same labels, undo that, or load() it into the explorer again.")
             return self.variable(table.input.original, "X" if table.is_matrix else "table")
-        if Path(path.name).is_file() and filecmp.cmp(path.name, path):
+        if table.input.uploaded:
+            self.lines.append("# Run this beside the file that you uploaded, or give its path.")
+        if table.input.uploaded or (Path(path.name).is_file() and filecmp.cmp(path.name, path)):
             path = Path(path.name)
-        elif table.input.uploaded:
-            self.lines.append("# A temporary copy of your upload. Put your own path here.")
         arguments = ", ".join(filter(None, [repr(str(path)), self.keywords(read_options)]))
         self.lines.append(f"table = ew.read_table({arguments})")
         return "table"
