@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets._support.checks import check_finite, check_table
+from eac_widgets._support.intake import intake
 from eac_widgets.core.options import Options
 from eac_widgets.core.pipeline import Stages
 from eac_widgets.core.result import Result
@@ -133,7 +134,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         return self._fitted.predict(self._checked(X, reset=False), self.n_jobs)
 
     def _checked(self, X: Any, reset: bool) -> Matrix:
-        check_table(X)
+        check_table(X := intake(X))
         kinds = {"dtype": [np.float64, np.float32], "accept_sparse": "csr"}
         X = validate_data(self, X, reset=reset, ensure_all_finite=False, **kinds)
         check_finite(X, getattr(self, "feature_names_in_", None))

@@ -11,6 +11,7 @@ from eac_widgets._kernels.votes.labels import LEFT_OUT, NOISE
 from eac_widgets._kernels.votes.matching import strongest_leaves
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import MAX_PARTITIONS, check_integer, check_size
+from eac_widgets._support.intake import intake
 from eac_widgets._support.memo import Memo
 from eac_widgets._support.progress import Progress, no_progress
 from eac_widgets.core.options import ONLY_RULE, Options, check_n_jobs, make_plan
@@ -127,6 +128,7 @@ def _as_table(partitions: Any) -> Any:
     """A DataFrame with a column for each partition."""
     import pandas as pd
 
+    partitions = intake(partitions, "partitions")
     if isinstance(partitions, Mapping):
         partitions = pd.DataFrame(partitions)
     listed = not isinstance(partitions, pd.DataFrame | np.ndarray)

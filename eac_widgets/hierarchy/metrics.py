@@ -14,6 +14,7 @@ from eac_widgets._kernels.jit import kernel
 from eac_widgets._kernels.linkage.point_sources import DistanceTable, Points, points_source
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import check_choice, check_finite, check_table
+from eac_widgets._support.intake import intake
 
 METRICS = ("euclidean", "manhattan", "cosine", "precomputed")
 Metric = str | Callable[[Floats, Floats], float]
@@ -55,6 +56,7 @@ def dissimilarity(X: Any, metric: Metric, limit: int, why: str = "") -> Dissimil
     """Check ``X``, of at most ``limit`` rows, for ``metric``. ``why`` explains the limit."""
     if not callable(metric):
         check_choice("metric", metric, METRICS)
+    X = intake(X)
     if metric != "precomputed":
         check_table(X)
     columns, given = getattr(X, "columns", None), metric == "precomputed"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.intake import intake
 from eac_widgets._support.progress import Progress, no_progress
 from eac_widgets._support.scores import ari, encode_classes
 from eac_widgets.analysis.diagnosis import faults
@@ -78,7 +79,9 @@ def diagnose(
     """
     reruns = Reruns(model, options)
     result = reruns.result
-    codes, names = (None, ()) if y is None else encode_classes(y, len(result.labels))
+    codes, names = (
+        (None, ()) if y is None else encode_classes(intake(y, "true labels"), len(result.labels))
+    )
     if codes is None or codes[result.leaf_rows].max() < 0:
         return _without_classes(reruns, progress)
     if len(names) > _MOST_CLASSES:

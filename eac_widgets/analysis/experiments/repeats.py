@@ -11,6 +11,7 @@ from sklearn.cluster import AgglomerativeClustering, KMeans
 
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.checks import check_integer
+from eac_widgets._support.intake import intake
 from eac_widgets._support.scores import encode_classes
 from eac_widgets.analysis.experiments.runs import (
     COLUMNS,
@@ -92,6 +93,7 @@ def compare(
     """
     if X is None or isinstance(X, str):
         X, y = make_dataset(X or "circles")
+    X, y = intake(X), intake(y, "true labels", beside=X)
     truth = None if y is None else encode_classes(y, np.shape(X)[0])[0]
     if estimators is None:
         estimators = classic_methods(class_count(truth))

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from eac_widgets._support.checks import check_integer
+from eac_widgets._support.intake import intake
 from eac_widgets._support.scores import encode_classes
 from eac_widgets.analysis.experiments.runs import (
     COLUMNS,
@@ -107,7 +108,7 @@ def sweep_tasks(
     if isinstance(dataset, str):
         of_data = ["n_samples", "noise", "outliers", *shape_options(dataset_name(dataset))]
     elif isinstance(dataset, tuple | list) and len(dataset) == 2:
-        X, y = dataset
+        X, y = intake(dataset[0]), intake(dataset[1], "true labels", beside=dataset[0])
         fixed = partial(tuple, (X, encode_classes(y, np.shape(X)[0])[0]))
     else:
         raise ValueError("dataset must be a built-in name or a pair (X, y).")

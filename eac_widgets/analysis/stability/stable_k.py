@@ -11,6 +11,7 @@ from sklearn.utils import check_array
 from eac_widgets._kernels.linkage.trees import link
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.checks import MAX_LEAVES, check_finite, check_integer, check_table
+from eac_widgets._support.intake import intake
 from eac_widgets._support.progress import Progress, no_progress, step_of
 from eac_widgets._support.sampling import sample_rows
 from eac_widgets.analysis.stability.monti import Consensus, Resampler
@@ -92,7 +93,7 @@ def stability(
     max_rows : int
         Of more rows than this, a sample is analysed.
     """
-    check_table(X)
+    check_table(X := intake(X))
     columns = getattr(X, "columns", None)
     kinds = {"dtype": [np.float64, np.float32], "accept_sparse": "csr"}
     X = check_array(X, ensure_all_finite=False, ensure_min_samples=4, **kinds)
