@@ -10,6 +10,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.lines import Line2D
 
 from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.intake import intake
 from eac_widgets._support.scores import ari, encode_classes, nmi
 from eac_widgets._support.words import plural
 from eac_widgets.plots.base.cells import LETTER_PIXELS
@@ -155,7 +156,9 @@ def clusters(X: Any, labels: Any, true_labels: Any = None, *, ax: Axes | None = 
 
     More than two features are shown by their first two principal components.
     """
-    view = project(X)
+    labels = intake(labels, "labels", beside=X)
+    true_labels = intake(intake(true_labels, "true labels", beside=X), "true labels", beside=labels)
+    view = project(intake(X))
     codes, names = encode_classes(labels, len(view), "labels")
     truth = None if true_labels is None else encode_classes(true_labels, len(view))[0]
     styles = cluster_styles(codes[codes >= 0])
