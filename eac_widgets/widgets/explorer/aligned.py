@@ -1,4 +1,4 @@
-"""A result that lines up with a table of which some rows were left out."""
+"""A result that speaks of the user's table: all of its rows, in its own units."""
 
 from dataclasses import dataclass, fields
 from typing import Any
@@ -19,13 +19,17 @@ class AlignedResult(Result):
     def per_row(self, per_leaf: Any, otherwise: float) -> Any:
         return self.data.on_table(super().per_row(per_leaf, otherwise), otherwise)
 
+    def predict(self, X: Any, n_jobs: int | None = None) -> Ints:
+        """The cluster of each new row, given in the table's own units."""
+        return super().predict(self.data.transform(X), n_jobs)
+
     @property
     def leaf_rows(self) -> Ints:
         return np.asarray(self.data.table_rows(self.leaves.rows))
 
 
 def aligned(result: Result, data: Data) -> Result:
-    if data.kept is None:
+    if data.preparation is None:
         return result
     parts = {field.name: getattr(result, field.name) for field in fields(result)}
     return AlignedResult(**parts, data=data)

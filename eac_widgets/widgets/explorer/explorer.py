@@ -28,6 +28,7 @@ from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.closing import close_widgets
 from eac_widgets.widgets.base.traits import Settings, Whole, highlight, setting
 from eac_widgets.widgets.dashboard import Dashboard
+from eac_widgets.widgets.data_source.settings import TABLE_SETTINGS
 from eac_widgets.widgets.data_source.tab import DataTab
 from eac_widgets.widgets.explorer.aligned import aligned
 from eac_widgets.widgets.explorer.method_controls import MethodControls
@@ -48,7 +49,15 @@ from eac_widgets.widgets.export.tab import ExportTab
 _MOST_DOWNLOADED_LEAVES = 5_000
 """Of a co-association that goes through the browser: 200 MB."""
 _NO_ROWS = np.empty(0, np.intp)
-_OTHER_ROWS = ("dataset", "n_samples", "data_seed", "_own_data", "_strokes", "read_options")
+_OTHER_ROWS = (
+    "dataset",
+    "n_samples",
+    "data_seed",
+    "_own_data",
+    "_strokes",
+    "read_options",
+    "transposed",
+)
 """Settings after which a row's position means another row."""
 
 
@@ -105,7 +114,7 @@ class Explorer(Dashboard):
     ) -> None:
         if partitions is not None:
             data, true_labels = from_partitions(partitions, weights, data, true_labels), None
-            settings.setdefault("n_partitions", np.shape(partitions)[1])
+            settings.setdefault("n_partitions", data.given.n_partitions)
         elif weights is not None:
             raise ValueError("weights go with partitions.")
         self._singles: list[Any] = []
@@ -224,7 +233,7 @@ class Explorer(Dashboard):
             super()._setting_changed(change)
 
     def _scenario_settings(self, name: str) -> dict[str, Any]:
-        kept = ("view", "n_jobs")
+        kept = ("view", "n_jobs", *TABLE_SETTINGS)
         names = [n for n in self.trait_names(role="setting") if n[0] != "_" and n not in kept]
         return {name: self.trait_defaults(name) for name in names} | SCENARIOS[name]
 
