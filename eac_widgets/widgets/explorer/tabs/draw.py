@@ -7,7 +7,7 @@ import numpy as np
 
 from eac_widgets._support.arrays import Floats
 from eac_widgets._support.progress import Progress
-from eac_widgets.data.value import drawn_points
+from eac_widgets.data.value import Stroke, drawn_points
 from eac_widgets.plots.method.scatter import headline
 from eac_widgets.plots.pad import SIDE, PadPanel
 from eac_widgets.widgets.base import controls
@@ -39,12 +39,13 @@ class DrawTab(Tab):
         hint = "Drag to draw points, or click for a blob. Arrows move the pen, and Enter draws."
         pad = ex.attach(Canvas("pad", PadPanel, hint=hint, drag="stroke"), self._draw)
         found = ex.attach(Canvas("found", PadPanel))
+        self._cleared: tuple[Stroke, ...] = ()
         pens = {pen: f"{pen}, {colour}" for pen, colour in enumerate(_PENS)}
         tools = controls.row(
             controls.dropdown(ex, "pen_class", "Class", pens, "The class of the next points"),
             controls.slider(ex, "pen_width", "Pen", (0.02, 0.8, 0.02), "How far points scatter"),
-            controls.button(ex, "Undo", "Remove the last stroke", lambda: self._keep(-1)),
-            controls.button(ex, "Clear", "Remove all points", lambda: self._keep(0)),
+            controls.button(ex, "Undo", "Take back the last stroke, or Clear", self._undo),
+            controls.button(ex, "Clear", "Remove all points", self._clear),
         )
         mosaic = ["tools tools", *["pad found"] * 10]
         self.board = Board(mosaic, [pad, found], extras={"tools": ipywidgets.VBox([tools])})
@@ -73,9 +74,20 @@ class DrawTab(Tab):
             if len(xy):
                 ex.draw(xy, ex.pen_class)
 
-    def _keep(self, count: int) -> None:
+    def _clear(self) -> None:
+        self._cleared = self.dashboard._strokes or self._cleared
+        self._keep(())
+
+    def _undo(self) -> None:
         ex = self.dashboard
-        strokes = ex._strokes[:count]
+        if ex._strokes:
+            self._keep(ex._strokes[:-1])
+        elif self._cleared:
+            ex.set(_strokes=self._cleared, dataset=DRAWING)
+            self._cleared = ()
+
+    def _keep(self, strokes: tuple[Stroke, ...]) -> None:
+        ex = self.dashboard
         if not strokes and ex.dataset == DRAWING:
             ex.dataset = ex.trait_defaults("dataset")
         ex._strokes = strokes

@@ -10,7 +10,6 @@ from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.words import plural, shorten
 from eac_widgets.analysis.profiles import Profiles, profile_clusters
-from eac_widgets.data.columns import as_numbers, named_columns
 from eac_widgets.plots.base.style import colour_of
 from eac_widgets.plots.profile import ProfilePanel
 from eac_widgets.widgets.base import controls
@@ -21,8 +20,7 @@ from eac_widgets.widgets.base.worker import Update, together
 from eac_widgets.widgets.explorer.scene import Scene
 
 _MOST_DESCRIBED = 30
-_STANDS_OUT = 0.5
-"""Standard deviations from the mean: Cohen's medium effect."""
+_MOST_WITHOUT_MARKERS = 20
 
 
 class ProfileTab(Tab):
@@ -37,10 +35,11 @@ class ProfileTab(Tab):
 
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
         show_words = partial(setattr, self._words, "value")
-        possible = scene.data.X is not None and scene.result.n_clusters > 1
+        measured = scene.data.X is not None and not scene.data.is_distances
+        possible = measured and scene.result.n_clusters > 1
         show_canvas = partial(controls.set_visible, self._canvas, possible)
         if not possible:
-            lack = "the data as well as the partitions" if scene.data.X is None else "two clusters"
+            lack = "measurements of the rows" if not measured else "two clusters"
             why = controls.paragraphs(f"A profile needs {lack}.")
             yield together(show_canvas, partial(show_words, why))
             return
@@ -51,25 +50,19 @@ class ProfileTab(Tab):
 
 
 def _profiles(scene: Scene) -> tuple[Profiles, Ints]:
-    data, X = scene.data, scene.data.X
-    if data.choices:  # As measured: neither scaled nor imputed.
-        columns = named_columns(data.frame(), data.feature_names).values()
-        X = np.transpose([as_numbers(c) for c in columns])[data.table_rows(slice(None))]
-    profiles = profile_clusters(X, scene.result.labels, data.feature_names)
+    data = scene.data
+    profiles = profile_clusters(data.measured(), scene.result.labels, data.feature_names)
     return profiles, scene.styles[list(map(int, profiles.clusters))]
 
 
 def _describe(profiles: Profiles, styles: Ints) -> str:
-    parts = []
+    parts, markers = [], profiles.markers()
     for i in np.argsort(-profiles.sizes, kind="stable")[:_MOST_DESCRIBED]:
-        contrasts = profiles.contrasts[i]
-        traits = [
-            f"{'high' if contrasts[j] > 0 else 'low'} {escape(shorten(profiles.features[j]))}: "
-            f"{_rounded(profiles.means[i, j])} against {_rounded(profiles.overall[j])}"
-            for j in np.argsort(-np.abs(contrasts), kind="stable")[:3]
-            if abs(contrasts[j]) >= _STANDS_OUT
-        ]
-        lines = (f'<span class="eac-trait">{trait}</span>' for trait in traits)
+        traits = profiles.describe(i)
+        if profiles.n_numbers > _MOST_WITHOUT_MARKERS:
+            own = markers["feature"][markers["cluster"] == profiles.clusters[i]]
+            traits.append(f"markers: {', '.join(map(shorten, own)) or 'none'}")
+        lines = (f'<span class="eac-trait">{escape(trait)}</span>' for trait in traits)
         parts.append(
             f'<p><span class="eac-swatch" style="color: {colour_of(styles[i])}">■</span> '
             f"<b>Cluster {profiles.clusters[i]}</b>, {plural(profiles.sizes[i], 'row')}<br>"
@@ -77,7 +70,3 @@ def _describe(profiles: Profiles, styles: Ints) -> str:
         )
     which = "Each cluster's" if len(parts) == len(styles) else "The largest clusters'"
     return controls.paragraphs(f"{which} means, against those of all rows.") + "".join(parts)
-
-
-def _rounded(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.3g}"

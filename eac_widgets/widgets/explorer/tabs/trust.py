@@ -101,7 +101,7 @@ def _listing(scene: Scene) -> str:
         why = "With one cluster, no" if result.n_clusters == 1 else "No"
         return controls.paragraphs(f"{why} row is in doubt.", remark)
     cells = [
-        (scene.data.row_label(row), result.labels[row], f"{result.confidence[row]:.2f}")
+        (scene.data.row_name(row), result.labels[row], f"{result.confidence[row]:.2f}")
         for row in rows.tolist()
     ]
     table = controls.table(["row", "cluster", "confidence"], cells)
