@@ -24,6 +24,11 @@ def distance_matrix(table: Any) -> Floats:
             f"A table of distances has a column of numbers for each row, but this one has "
             f"{n:,} rows and {len(numeric):,} such columns."
         )
+    by_name = {str(frame.columns[j]): j for j in numeric}
+    others = (frame.iloc[:, j] for j in np.setdiff1d(range(frame.shape[1]), numeric))
+    for names in (frame.index, *others):
+        if sorted(map(str, names)) == sorted(by_name):  # The columns may be in another order.
+            numeric = [by_name[str(name)] for name in names]
     D = frame.iloc[:, numeric].to_numpy(float, na_value=np.nan)
     rounding = _ROUNDING * np.abs(D[np.isfinite(D)]).max(initial=0)
     D = np.where(np.isnan(D), np.where(np.eye(n, dtype=bool), 0, D.T), D)

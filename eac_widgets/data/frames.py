@@ -11,6 +11,7 @@ from sklearn.utils.sparsefuncs import mean_variance_axis
 from eac_widgets._support.checks import check_table
 from eac_widgets._support.intake import expression, intake, is_anndata
 from eac_widgets.data import limits
+from eac_widgets.data.column_names import KEY, words
 from eac_widgets.data.columns import as_text, column_positions, unique_names
 from eac_widgets.data.origin import Origin, origin_of
 
@@ -96,7 +97,7 @@ def transpose_table(table: Any, name_column: str | None = None) -> pd.DataFrame:
     ----------
     name_column : str, optional
         The column that names the rows, and so the new columns. By default the index if it has
-        names, else the first column if it holds text or different whole numbers. "" is none.
+        names, else the first column if it holds text or keys. "" is none.
     """
     frame = as_frame(table)
     origin = origin_of(frame)
@@ -104,8 +105,9 @@ def transpose_table(table: Any, name_column: str | None = None) -> pd.DataFrame:
         frame = frame[list(origin.groups["X"])]
     if name_column is None and isinstance(frame.index, pd.RangeIndex) and frame.shape[1] > 1:
         first, second = frame.iloc[:, 0], frame.iloc[:, 1]
-        counts = first.dtype.kind in "iu" and first.is_unique
-        if first.dtype.kind == "O" or (counts and (second.dtype.kind == "f" or first.min() > 0)):
+        unlike = second.dtype.kind == "f" or first.is_monotonic_increasing
+        keyed = first.dtype.kind in "iu" and (unlike or KEY.search(words(str(first.name))))
+        if first.dtype.kind == "O" or (keyed and first.is_unique):
             name_column = unique_names(frame.columns)[0]
     positions, names = column_positions(frame), frame.index
     if name_column:

@@ -50,7 +50,9 @@ def accept_input(data: Any, true_labels: Any = None) -> UserInput:
         content = check_array(content, ensure_all_finite=False, copy=True, **kinds)
         if sparse.issparse(content):
             check_finite(content)
-    if true_labels is not None and len(true_labels) != content.shape[1]:  # It may be transposed.
+    if (
+        true_labels is not None and np.shape(true_labels) != content.shape[1:]
+    ):  # It may be transposed.
         Data(None, ()).with_classes(true_labels, content.shape[0])
     return UserInput(content, data, true_labels)
 
@@ -121,7 +123,8 @@ def from_table(table: UserTable, wanted: ColumnChoices) -> Data:
         names = frame.index.map(str) if frame.index.nlevels > 1 else frame.index
     if names is not None:
         data = replace(data, row_names=names.array[data.table_rows(slice(None))])
-    classes = table.input.true_labels if labels is None else one_spelling(labels)
+    given = intake(table.input.true_labels, "true labels", beside=frame)
+    classes = given if labels is None else one_spelling(labels)
     return data.with_classes(classes, len(frame))
 
 

@@ -76,14 +76,19 @@ class Data:
         )
 
     def measured(self) -> Any:
-        """The clustered rows and columns as they were measured: neither scaled nor imputed."""
-        if self.preparation is None:
+        """The clustered rows as they were measured, neither scaled nor imputed, for profiles.
+
+        It has the features, or AnnData's genes, and the categories other than the true labels.
+        """
+        if self.preparation is None or self.table is None:
             return self.X
-        numbers, levels = self.preparation.numbers_, self.preparation.levels_
-        frame = self.frame().iloc[self.table_rows(slice(None))]
+        frame, guess = self.table.frame, self.table.guess
+        numbers = origin_of(frame).groups.get("X", self.preparation.numbers_)
+        others = [name for name in guess.categories if name not in (guess.true_labels, *numbers)]
+        levels = dict.fromkeys([*self.preparation.levels_, *others], "category")
         positions = column_positions(frame, [*numbers, *levels])
-        frame = frame.iloc[:, list(positions.values())].set_axis(list(positions), axis=1)
-        return frame.astype(dict.fromkeys(levels, "category")) if levels else frame
+        frame = frame.iloc[self.table_rows(slice(None)), list(positions.values())]
+        return frame.set_axis(list(positions), axis=1).astype(levels)
 
     def annotations(self, wanted: Any = None) -> dict[str, Annotation]:
         """Annotations of the rows of ``X``, by name.

@@ -9,9 +9,9 @@ from tests.browser.lab import SLOW
 OPEN = "import eac_widgets as ew\nex = ew.Explorer()\nex"
 
 
-def upload(dashboard, path):
+def upload(dashboard, path, button="Upload…"):
     with dashboard.page.expect_file_chooser() as chooser:
-        dashboard.press("Upload…")
+        dashboard.press(button)
     chooser.value.set_files(path)
 
 
@@ -33,7 +33,7 @@ def field_notes(path):
     return table
 
 
-def test_from_a_spreadsheet_to_labelled_rows_and_a_script(lab, tmp_path):
+def test_from_a_spreadsheet_to_labelled_rows_and_a_script(lab, tmp_path, monkeypatch):
     table = field_notes(tmp_path / "notes.csv")
     tab = lab(OPEN).run()
     d = tab.dashboard()
@@ -47,7 +47,7 @@ def test_from_a_spreadsheet_to_labelled_rows_and_a_script(lab, tmp_path):
     assert 0 < len(selection) < 100
 
     d.press("Export")
-    saved = pd.read_csv(download(d, "Labelled table as .csv", tmp_path))
+    saved = pd.read_csv(download(d, "Labelled table as .csv", tmp_path), sep=";", decimal=",")
     pd.testing.assert_frame_equal(saved[table.columns], table)
     assert adjusted_rand_score(saved["species"], saved["cluster"]) > 0.5
     assert np.flatnonzero(saved["selected"]).tolist() == selection
@@ -58,6 +58,7 @@ def test_from_a_spreadsheet_to_labelled_rows_and_a_script(lab, tmp_path):
     assert np.load(download(d, "Co-association as .npy", tmp_path)).shape == (150, 150)
     code = download(d, "Script as .py", tmp_path).read_text("utf-8")
     assert code == tab.get("ex.to_code()")
+    monkeypatch.chdir(tmp_path)
     exec(code, fresh := {})
     assert fresh["labels"].tolist() == saved["cluster"].tolist()
 
@@ -115,3 +116,43 @@ def test_drawing_in_two_classes(lab):
     with d.repaints("pad"):
         d.press("Clear")
     assert tab.get("ex.dataset") == "circles"
+    with d.repaints("pad"):
+        d.press("Undo")
+    assert tab.get("ex.dataset") == "your drawing"
+
+
+def test_samples_in_columns_with_a_second_table_and_answers_in_words(lab, tmp_path):
+    rng, kinds = np.random.default_rng(0), np.arange(60) % 2
+    samples = [f"s{i}" for i in range(60)]
+    levels = rng.normal(8, rng.uniform(0.2, 1.5, (120, 1)), (120, 60))
+    levels[:20] += 5 * kinds
+    genes = pd.DataFrame(levels, [f"g{i}" for i in range(120)], samples)
+    genes.round(2).to_csv(tmp_path / "genes.csv", index_label="gene")
+    about = pd.DataFrame({"sample": samples, "tissue": np.array(["liver", "lung"])[kinds]})
+    about[::-1].to_csv(tmp_path / "about.csv", index=False)
+    answers = np.where(kinds[:, None] ^ (rng.random((60, 12)) < 0.1), "yes", "no")
+    pd.DataFrame(answers).add_prefix("q").to_csv(tmp_path / "poll.csv", index=False)
+
+    tab = lab(OPEN).run()
+    d = tab.dashboard()
+    with d.repaints("clusters"):
+        upload(d, tmp_path / "genes.csv")
+    d.press("Data")
+    d.choose("Cluster the", "columns")
+    expect(d.status).to_contain_text("120 features, unscaled")
+    d.choose("Keep", "50 most variable")
+    expect(d.status).to_contain_text("50 features")
+    upload(d, tmp_path / "about.csv", "Annotate from a file…")
+    expect(d.control("Annotations").locator("option:checked")).to_have_text("tissue")
+    assert adjusted_rand_score(kinds, tab.get("ex.result.labels.tolist()")) == 1
+
+    (tmp_path / "empty.csv").touch()
+    upload(d, tmp_path / "empty.csv")
+    expect(d.status).to_contain_text("The file is empty")
+    assert tab.get("[ex.transposed, ex.most_variable]") == [True, 50]
+
+    upload(d, tmp_path / "poll.csv")
+    expect(d.status).to_contain_text("12 features, 12 categorical")
+    d.choose("Annotations", "add q3")
+    expect(d.control("Annotations").locator("option:checked")).to_have_text("q3")
+    assert not tab.errors

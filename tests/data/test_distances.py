@@ -17,6 +17,11 @@ def test_a_file_of_distances_is_recognised_whole_or_as_a_triangle(names, hidden)
     np.testing.assert_array_equal(ew.distance_matrix(table), D)
 
 
+def test_columns_in_another_order_are_matched_by_name():
+    frame = pd.DataFrame(D, list("abcdefg"), list("abcdefg"))
+    np.testing.assert_array_equal(ew.distance_matrix(frame[list("gfedcba")]), D)
+
+
 @pytest.mark.parametrize(
     ("values", "reason"),
     [(D + 1, "is not 0"), (-D, "negative"), (D + np.triu(D), "the one back"), (D[:4], "4 rows")],

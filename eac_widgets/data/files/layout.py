@@ -115,7 +115,16 @@ class _Top:
             sparse = [i for i in range(data) if self.numbers[i].any() and not self.texts[i].any()]
             return None, min([*sparse, data % n])
         if not self.numeric.any():
-            above = [max(above[:10], key=lambda i: self.filled[i].sum())]
+            # Among words alone, a header is the first full row, unless its words come again.
+            fullest = self.filled[above].sum(axis=1).max()
+            first = next(i for i in above if self.filled[i, 1:].sum() + 1 >= fullest)
+            below = [row for row in self.cells[first + 1 :] if row != self.cells[first]]
+            again = [
+                name in column for name, *column in zip(self.cells[first], *below, strict=True)
+            ]
+            if 2 * sum(again) > len(again):
+                return None, first
+            above = [first]
         # Names differ more than the units or group titles beside them. A blank line ends a title.
         header = max(
             above,
@@ -249,15 +258,17 @@ def _without_footer(grid: Grid, body: Ints, filled: Ints, top: _Top, notes: Note
         row = body[i]
         cells = grid.rows([row], top.columns)[0]
         j, text = next(((j, cell) for j, cell in enumerate(cells) if cell), (0, ""))
-        wordy = top.numeric.any() and not any(map(is_number, cells)) and not is_missing(text)
+        wordy = not any(map(is_number, cells)) and not is_missing(text)
         # A sentence, below which and a blank row there is nothing but such lone cells.
         above = next((k for k in range(i, 0, -1) if filled[body[k - 1]] > 1), 0)
         apart = " " in text and row - body[above - 1] > i - above + 1 and above > 0
         column = grid.column(top.columns[j])
         if _TOTAL.fullmatch(text) and pc.sum(pc.equal(column, column[row])).as_py() == 1:
             notes.doubts.append(f"Line {grid.lines[row]} is left out as a summary ({text!r}).")
-        elif wordy and (
-            grid.widths[row] != grid.width or (filled[row] == 1 and (apart or top.numeric[j]))
+        elif (
+            wordy
+            and (top.numeric.any() or apart)
+            and (grid.widths[row] != grid.width or (filled[row] == 1 and (apart or top.numeric[j])))
         ):
             notes.remarks.append(f"Line {grid.lines[row]} is left out as a footnote.")
         else:

@@ -118,20 +118,22 @@ def read_with_notes(
 def _as_utf8(data: bytes, named: str | None, notes: Notes) -> bytes:
     encoding = named or detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
     try:
-        text = data.decode(encoding).removeprefix("\ufeff").encode() if encoding else data
+        text = data.decode(encoding) if encoding else ""
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise OptionNeeded(f"Line {line} is not {encoding} text. Set encoding.") from None
     except LookupError:
         raise OptionNeeded(f'There is no encoding {named!r}. Set one such as "cp1250".') from None
-    if (nul := text.find(b"\0")) >= 0:
-        line = text.count(b"\n", 0, nul) + 1
+    if encoding and not (text.isascii() and len(text) == len(data)):  # Else it is UTF-8 already.
+        data = text.removeprefix("\ufeff").encode()
+    if (nul := data.find(b"\0")) >= 0:
+        line = data.count(b"\n", 0, nul) + 1
         raise ValueError(f"Line {line} has a NUL byte, which is not text. Save the table as CSV.")
     if not encoding:
         raise ValueError("This is not a text, xlsx or Parquet file. Save the table as CSV.")
     if encoding == "Windows-1252" and not named:
         notes.remarks.append("Read as Windows-1252. If letters look wrong, set encoding.")
-    return text
+    return data
 
 
 def _load(source: Source) -> bytes:
@@ -176,9 +178,9 @@ def _to_frame(
     sampled = body[np.linspace(0, n - 1, max(2, min(30, 3000 // grid.width))).astype(int)]
     samples = list(zip(*grid.rows(sampled), strict=True))
 
-    texts, sheet = {}, grid.typed
+    texts, sheet, named = {}, grid.typed, any(headings)
     for j, name in names.items():
-        origin.headings[name] = headings[j]
+        origin.headings[name] = headings[j] if named else name
         origin.cells[name] = [sheet[j][i] for i in body] if sheet else cells[j]
         origin.as_read[name] = _typed_column(origin.cells[name]) if sheet else None
         if origin.as_read[name] is None:

@@ -12,7 +12,7 @@ from eac_widgets._support.progress import Progress
 from eac_widgets._support.words import plural, shorten
 from eac_widgets.data.columns import unique_names
 from eac_widgets.data.limits import MAX_UPLOAD_BYTES
-from eac_widgets.data.loading import SCALING_WORDS, WARNING
+from eac_widgets.data.loading import SCALING_WORDS, WARNING, accept_input, open_table
 from eac_widgets.data.origin import origin_of
 from eac_widgets.data.user_table import NO_COLUMN, UserInput, UserTable
 from eac_widgets.data.value import Data
@@ -86,8 +86,8 @@ class DataTab(Tab):
         log_scale = controls.dropdown(
             ex,
             "log_scale",
-            "Skewed amounts",
-            {False: "as they are", True: "on a log scale"},
+            "Amounts",
+            {False: "as they are", True: "log scale if skewed"},
             "Keeps a few large amounts from deciding the clusters",
         )
         things = controls.dropdown(
@@ -110,7 +110,7 @@ class DataTab(Tab):
             to_control=lambda _: None,
             to_trait=self._annotate,
         )
-        self._second_table = Upload(ex, partial(setattr, ex, "annotations"))
+        self._second_table = Upload(ex, self._annotate_from)
         self._second_table.label = "Annotate from a file…"
         self._second_table.hint = "A second table that describes the rows, matched by their names"
         self._give_up = controls.button(
@@ -150,6 +150,12 @@ class DataTab(Tab):
     def _turn(self, transposed: bool) -> bool:
         self.dashboard.set(features=None, label_column=None, name_column=None, annotations=None)
         return transposed
+
+    def _annotate_from(self, path: Path) -> None:
+        table = open_table(accept_input(path), {}).frame
+        if self._data:
+            self._data.annotations(table)  # Refused here, it leaves the earlier ones in place.
+        self.dashboard.annotations = table
 
     def _annotate(self, name: str | None) -> list[str] | None:
         """The annotations with ``name`` added or taken away."""
@@ -238,6 +244,8 @@ class DataTab(Tab):
         self._columns.items = tuple((name, remarks.get(name, "")) for name in names)
         self._columns.ticked = tuple(set(choices.features or ()) & set(names))
         guessed = {"label_column": guess.true_labels, "name_column": guess.row_names}
+        if not guess.row_names and not isinstance(table.frame.index, pd.RangeIndex):
+            guessed["name_column"] = "as given"
         if table.input.true_labels is not None:
             guessed["label_column"] = "as given"
         for name, binding in self._roles.items():
