@@ -43,7 +43,7 @@ def test_the_button_selects_the_doubtful_rows_of_the_users_table():
         board.children[-1].children[0].click()
         doubtful = ex.result.most_doubtful(20)
         np.testing.assert_array_equal(ex.selection, np.sort(doubtful))
-        assert f"{doubtful[0]} (&lt;b&gt;{doubtful[0]}&lt;/b&gt;)" in words(board)
+        assert f"<td>&lt;b&gt;{doubtful[0]}&lt;/b&gt;</td>" in words(board)
 
 
 @pytest.mark.parametrize(
