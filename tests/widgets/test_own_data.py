@@ -5,6 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import sparse
+from scipy.cluster.hierarchy import average
 from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
@@ -315,10 +316,14 @@ def test_a_transposed_table_has_its_columns_names_and_its_markers(explorer):
 
 
 def test_a_table_of_distances_is_not_taken_for_points(explorer):
-    D = squareform(pdist(X[::10, :2]))
+    D = squareform(pdist(np.random.default_rng(0).random((15, 2))))
     scene = explorer(pd.DataFrame(D)).wait().shown
     assert scene.data.is_distances
     np.testing.assert_allclose(squareform(pdist(scene.points.xy)), D, atol=1e-6)
+    tree = ew.HierarchyExplorer(pd.DataFrame(D))
+    np.testing.assert_allclose(tree.result.linkage_matrix[:, 2], average(squareform(D))[:, 2])
+    np.testing.assert_array_equal(run(tree.to_code(), table=pd.DataFrame(D)), tree.result.labels)
+    tree.close()
 
 
 def test_clearing_a_drawing_can_be_undone(explorer):

@@ -110,6 +110,8 @@ class HierarchyExplorer(Dashboard):
     def _scenes(self, settings: Settings, progress: Progress) -> Iterator[HierarchyScene]:
         unscaled = {"scaling": "none"} if settings.metric == "precomputed" else {}
         data, memo = self.source.load(Settings(**vars(settings) | unscaled)), self._memo
+        if data.is_distances:
+            settings = Settings(**vars(settings) | {"metric": "precomputed"})
         steps = self._steps(data, settings, progress)
         tree, n = steps.tree, steps.tree.n_leaves
         node_styles, *scores = memo(
