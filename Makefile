@@ -13,6 +13,7 @@ lint: .venv/.installed-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npx --yes --package typescript@5.9 tsc --project jsconfig.json
 
 .venv/.installed-lab: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable .

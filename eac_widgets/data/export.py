@@ -4,7 +4,7 @@ import codecs
 import datetime
 import io
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -72,6 +72,12 @@ def table_bytes(table: pd.DataFrame, kind: str) -> bytes:
     if any(table.index.names) or not table.index.equals(pd.RangeIndex(len(table))):
         table = table.reset_index(allow_duplicates=True)
     return _xlsx(table) if kind == "xlsx" else _csv(table)
+
+
+def save_page(make: Callable[[], bytes], path: Target, *, overwrite: bool = False) -> Path:
+    """Write what ``make`` returns as .html. It runs only if the name will do."""
+    _format_of(path, ("html",), overwrite)
+    return _write(make(), path, overwrite)
 
 
 def matrix_bytes(matrix: Floats, kind: str) -> bytes:

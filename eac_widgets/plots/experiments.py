@@ -11,6 +11,8 @@ from eac_widgets._support.arrays import Ints
 from eac_widgets._support.words import shorten
 from eac_widgets.analysis.experiments.repeats import GRID, Repeats
 from eac_widgets.analysis.experiments.sweeps import Sweep
+from eac_widgets.plots.base.chart import Chart
+from eac_widgets.plots.base.drawing import draw
 from eac_widgets.plots.base.projection import Projection, project
 from eac_widgets.plots.base.style import (
     INK,
@@ -24,11 +26,11 @@ from eac_widgets.plots.base.style import (
     style_axes,
     two_places,
 )
-from eac_widgets.plots.method.partitions import TilesPanel
+from eac_widgets.plots.method.partitions import tiles_chart
 
 
-def grid_arguments(repeats: Repeats, method: str, view: Projection) -> tuple[Any, ...]:
-    """What a ``TilesPanel`` takes to show one method's results."""
+def repeats_chart(repeats: Repeats, method: str, view: Projection) -> Chart:
+    """One method's results, a tile for each."""
     labels, title = repeats.labels(method), shorten(str(method), 24)
     records = [run.record for run in repeats.runs if run.record["method"] == method]
     if records:
@@ -36,7 +38,7 @@ def grid_arguments(repeats: Repeats, method: str, view: Projection) -> tuple[Any
         spread = np.std(scores, ddof=min(1, len(scores) - 1))
         score = f"ARI {two_places(np.mean(scores))} ± {spread:.2f}, " * bool(np.isfinite(spread))
         title += f": {score}{1000 * np.median(times):,.0f} ms a fit"
-    return view, _matched(labels), GRID, title
+    return tiles_chart(view, _matched(labels), GRID, title)
 
 
 def _matched(labels: Ints) -> Ints:
@@ -52,9 +54,7 @@ def _matched(labels: Ints) -> Ints:
 
 def repeat_grid(repeats: Repeats, method: str, *, ax: Axes | None = None) -> Axes:
     """One method's first 50 results, in a grid of 10 × 5."""
-    panel = TilesPanel(axes_or_new(ax, 640, 350))
-    panel.update(*grid_arguments(repeats, method, project(repeats.X)))
-    return panel.ax
+    return draw(repeats_chart(repeats, method, project(repeats.X)), axes_or_new(ax, 640, 350))
 
 
 def comparison(repeats: Repeats) -> Figure:

@@ -1,28 +1,23 @@
 """A square to draw points in, whose axes never move."""
 
-from matplotlib.axes import Axes
-from matplotlib.text import Text
+import numpy as np
 
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.words import plural
-from eac_widgets.plots.base.panel import DOTS, Panel, Series, coloured_and_marked
-from eac_widgets.plots.base.style import PLAIN
+from eac_widgets.plots.base.chart import Axis, Chart
+from eac_widgets.plots.base.marks import Points, Texts
 
 SIDE = 10.0
 
 
-class PadPanel(Panel):
-    def __init__(self, ax: Axes) -> None:
-        super().__init__(ax)
-        ax.spines[:].set_visible(True)
-        self.set_backdrop(xlim=(0, SIDE), ylim=(0, SIDE), aspect="equal", xlabel="x", ylabel="y")
-        self._points = Series(self, coloured_and_marked, markersize=4, **DOTS)
-        self._title = self.add_caption("left", fontweight="bold")
-        middle = Text(SIDE / 2, SIDE / 2, ha="center", va="center", **PLAIN)
-        self._invitation = self.add_live(middle)
-
-    def update(self, xy: Floats, styles: Ints, title: str, if_empty: str) -> None:
-        self._points.set(xy, styles)
-        self._title.set_text(title)
-        self._invitation.set_text("" if len(xy) else if_empty)
-        self.description = f"{title}. {plural(len(xy), 'point') if len(xy) else if_empty}"
+def pad_chart(xy: Floats, styles: Ints, title: str, if_empty: str) -> Chart:
+    invitation = Texts(np.full((1, 2), SIDE / 2), [if_empty], (SIDE, SIDE))
+    return Chart(
+        title,
+        f"{title}. {plural(len(xy), 'point') if len(xy) else if_empty}",
+        Axis((0, SIDE), "x"),
+        Axis((0, SIDE), "y"),
+        [Points(xy, 5, styles=styles) if len(xy) else invitation],
+        aspect="square",
+        frame="box",
+    )

@@ -21,11 +21,10 @@ from eac_widgets.analysis.experiments.sweeps import Sweep, sweep_tasks
 from eac_widgets.data.datasets import DATASETS, MEASURED
 from eac_widgets.data.value import Data
 from eac_widgets.plots.base.projection import Projection
-from eac_widgets.plots.experiments import grid_arguments, sweep_curves
-from eac_widgets.plots.method.partitions import TilesPanel
+from eac_widgets.plots.experiments import repeats_chart, sweep_curves
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
-from eac_widgets.widgets.base.canvas import Canvas
+from eac_widgets.widgets.base.canvas import Canvas, Picture
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.traits import Settings, Whole, setting
 from eac_widgets.widgets.base.worker import Update, together
@@ -69,7 +68,10 @@ class ResultsTab(Tab):
             for i in range(0, len(names), 2)
         ]
         self._words = controls.text_area()
-        canvases = [*(Canvas(name, TilesPanel) for name in names), Canvas("sweep", sweep_curves)]
+        canvases = [
+            *(Canvas(name, repeats_chart) for name in names),
+            Picture("sweep", sweep_curves),
+        ]
         self.board = Board(
             _SWEEP_MOSAIC if ex.vary else self._grids,
             [ex.attach(canvas) for canvas in canvases],
@@ -87,7 +89,7 @@ class ResultsTab(Tab):
             )
             return
         pictures = [
-            canvases[f"method{i}"].paint(*grid_arguments(found, method, scene.points))
+            canvases[f"method{i}"].paint(found, method, scene.points)
             for i, method in enumerate(scene.methods)
         ]
         yield together(*pictures, partial(self._show, self._grids, []))

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 
 import ipywidgets
 import traitlets
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -25,8 +26,10 @@ from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Canvas, Pointer
 from eac_widgets.widgets.base.closing import close_widgets
 from eac_widgets.widgets.base.status import Status
+from eac_widgets.widgets.base.still import still_html
 from eac_widgets.widgets.base.tab import Tab
-from eac_widgets.widgets.base.traits import Settings, setting
+from eac_widgets.widgets.base.tab_bar import TabBar
+from eac_widgets.widgets.base.traits import Settings, highlight, setting
 from eac_widgets.widgets.base.worker import Update, Worker, together
 from eac_widgets.widgets.data_source.controls import DataControls
 from eac_widgets.widgets.data_source.settings import (
@@ -40,6 +43,7 @@ from eac_widgets.widgets.export.offers import Export, figure_export, script_expo
 
 _FIRST_PICTURE_SECONDS = 20
 _SLOW_PARTS_SECONDS = 3
+_OTHER_DATA = ("dataset", "_own_data", "_strokes")
 
 
 class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
@@ -51,9 +55,14 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
 
     TABS: ClassVar[tuple[type[Tab], ...]]
     """The built-in tabs. The first is open at the start."""
+    TAB_GROUPS: ClassVar[dict[str, tuple[str, ...]]] = {}
+    """The names of the tabs that answer one question, under a label for it."""
+    OF_THE_DATA: ClassVar[tuple[str, ...]] = ()
+    """Settings that were chosen for one data set, and become None for the next."""
 
     view = setting(traitlets.Unicode())
     """The name of the open tab."""
+    _gesture = highlight(traitlets.Int(0))  # The time of the browser's latest, which scenes answer.
 
     def __init__(
         self,
@@ -69,6 +78,8 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         self._tabs: dict[str, Tab] = {}
         self._tab_classes = {tab.name: tab for tab in (*self.TABS, *_checked(tabs))}
         self._memo = Memo()
+        self._given: frozenset[str] = frozenset()  # The settings of the ``set`` that is under way.
+        self._version = 0
         self.shown: Any = None
         """The scene on screen, which may be behind the settings."""
         super().__init__()
@@ -81,10 +92,10 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         self.observe(self._setting_changed, self._names)
         self.set(**{"view": self.TABS[0].name} | first_settings(data, true_labels) | settings)
 
-        self.data_controls, self._stage = DataControls(self), ipywidgets.VBox()
-        labels = {name: (tab.label, tab.tooltip) for name, tab in self._tab_classes.items()}
-        above, below = self._arrange(controls.tabs(self, "view", labels))
-        self.children = [*above, self.status, self._stage, *below]
+        self.data_controls, self._open = DataControls(self), ipywidgets.VBox()
+        tab_bar = controls.Binding(self, "view", TabBar(self._tab_classes, self.TAB_GROUPS))
+        above, below = self._arrange(tab_bar)
+        self.children = [*above, self.status, self._open, *below]
         self._holds -= 1
         self.refresh(supersedes=True)
 
@@ -96,11 +107,7 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
     def tab(self, name: str) -> Tab:
         """The tab of that name, built on first use."""
         if name not in self._tabs:
-            self._holds += 1  # Its canvases ask for a refresh as they get their sizes.
-            try:
-                self._tabs[name] = self._tab_classes[name](self)
-            finally:
-                self._holds -= 1
+            self._tabs[name] = self._tab_classes[name](self)
         return self._tabs[name]
 
     def set(self, **settings: Any) -> Self:
@@ -110,10 +117,18 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
             raise TypeError(
                 f"{type(self).__name__} has no setting {min(unknown)!r}. It has {known}."
             )
-        with self.as_one_change(), self.hold_trait_notifications():
-            for name, value in settings.items():
-                setattr(self, name, value)
+        outer, self._given = self._given, self._given.union(settings)
+        try:
+            with self.as_one_change(), self.hold_trait_notifications():
+                for name, value in settings.items():
+                    setattr(self, name, value)
+        finally:
+            self._given = outer
         return self
+
+    def is_current(self, settings: Settings) -> bool:
+        """Whether no setting has changed since these were taken."""
+        return bool(settings.version == self._version)
 
     def load(self, data: Any, true_labels: Any = None, **settings: Any) -> Self:
         """Work on another array, sparse matrix, DataFrame or file, with fresh guesses."""
@@ -175,10 +190,12 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         self._due = supersedes or bool(self._due)
         if not self._holds:
             self.tab(self._figure_tab(self.view))
-            self._stage.children = [self.tab(self.view).board]
+            self._open.children = [self.tab(self.view).board]
             supersedes, self._due = bool(self._due), None
-            settings = Settings(**{name: getattr(self, name) for name in self._names})
-            self._worker.submit(partial(self._work, settings), supersedes, self._in_callback)
+            self._version += supersedes
+            self._worker.submit(
+                partial(self._work, self._settings()), supersedes, self._in_callback
+            )
 
     def guarded(self, callback: Callable[..., object]) -> Callable[..., None]:
         """``callback``, as one change, with its errors shown: ipywidgets would swallow them."""
@@ -200,10 +217,22 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         self, canvas: Canvas, on_pointer: Callable[[Pointer], object] | None = None
     ) -> Canvas:
         """Have ``canvas`` painted again when its size changes, and listen to the pointer on it."""
-        canvas.observe(lambda _: self.refresh(), "size")
-        if on_pointer:
-            canvas.on_pointer = self.guarded(on_pointer)
+
+        def follow(pointer: Pointer, gesture: int = 0) -> None:
+            self._gesture = max(gesture, self._gesture)
+            if on_pointer:
+                on_pointer(pointer)
+
+        canvas.on_resize, canvas.on_pointer = self.refresh, self.guarded(follow)
         return canvas
+
+    def _settings(self) -> Settings:
+        return Settings(version=self._version, **{n: getattr(self, n) for n in self._names})
+
+    def _follow(self, **settings: Any) -> None:
+        """Change settings that follow from another, except those that were given along with it."""
+        for name in settings.keys() - self._given:
+            setattr(self, name, settings[name])
 
     def _arrange(self, tab_bar: Any) -> tuple[list[Any], list[Any]]:
         """Make the controls, and return those above and those below the open tab."""
@@ -223,17 +252,16 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         for scene in self._scenes(settings, progress):
             updates: list[Update] = [*main.work(scene, progress), partial(self._show, scene)]
             if opened is main:
-                yield together(*updates)
+                yield main.board.at_once(together(*updates))
                 continue
-            yield together(*updates, partial(opened.board.add_class, "eac-pending"))
+            board = opened.board
+            yield main.board.at_once(together(*updates, partial(board.add_class, "eac-pending")))
             for update in opened.work(scene, progress):
-                yield together(update, partial(opened.board.remove_class, "eac-pending"))
+                yield board.at_once(together(update, partial(board.remove_class, "eac-pending")))
 
     def _show(self, scene: Any) -> None:
         self.shown, self.status.summary = scene, scene.summary
         self.data_controls.show(scene.data)
-        if scene.settings.view == self.view:  # A tab may have changed its board.
-            self._stage.children = [self._tabs[self.view].board]
 
     def _current(self) -> Any:
         """The scene for the settings as they are now."""
@@ -255,7 +283,10 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         return str(proposal.value)
 
     def _setting_changed(self, change: Any) -> None:
-        self.refresh(self.trait_metadata(change.name, "role") == "setting")
+        with self.as_one_change():
+            if change.name in _OTHER_DATA:
+                self._follow(**dict.fromkeys(self.OF_THE_DATA))
+            self.refresh(self.trait_metadata(change.name, "role") == "setting")
 
     def _show_status(self) -> None:
         worker, status = self._worker, self.status
@@ -269,7 +300,9 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         self._await_first_picture()
         bundle: dict[str, Any] = super()._repr_mimebundle_(**kwargs)
         if not self._worker.stale:
-            bundle["image/png"] = base64.b64encode(self._picture()).decode()
+            bundle["image/png"] = png = base64.b64encode(self._picture()).decode()
+            if hasattr(get_ipython(), "kernel"):
+                display({"text/html": still_html(png, self.status.summary)}, raw=True)
         return bundle
 
     def _await_first_picture(self) -> None:

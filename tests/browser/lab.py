@@ -259,6 +259,11 @@ class Dashboard:
     def press(self, name):
         self.root.get_by_role("button", name=name, exact=True).click()
 
+    def open(self, *labels):
+        """A tab, by its group and then its own label."""
+        for label in labels:
+            self.root.locator(".eac-tabs").get_by_role("button", name=label, exact=True).click()
+
     def point(self, name, x, y):
         """The page's coordinates of a place on a canvas, given as shares from its top left."""
         self.canvas(name).scroll_into_view_if_needed()

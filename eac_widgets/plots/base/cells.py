@@ -1,50 +1,40 @@
-"""A table of shaded cells with a number in each."""
+"""A table of shaded cells with a number in each. Cell (row, column) is the unit square there."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.collections import PolyCollection
 
-from eac_widgets._support.arrays import Bools
-from eac_widgets.plots.base.labels import Labels
-from eac_widgets.plots.base.panel import Panel, strokes
-from eac_widgets.plots.base.style import ALERT, DPI, FAINT, FONT_SIZE, INK
+from eac_widgets._support.arrays import Bools, Ints
+from eac_widgets.plots.base.geometry import paths
+from eac_widgets.plots.base.marks import Boxes, Mark, Texts
+from eac_widgets.plots.base.style import ALERT, FAINT, INK, SHADES, colours_of
 
-LETTER_PIXELS = 7
+_LEVELS = 32
+_BLUES = colours_of(SHADES(np.linspace(0, 0.8, _LEVELS)))
 
 
-class Cells:
-    """Column i spans x = i to i + 1, and the rows share y = 0 to 1."""
+def cells(
+    texts: Any, shades: Ints, palette: tuple[str, ...], boxed: Bools, dark: Any = False
+) -> list[Mark]:
+    """A cell without a text is left out. Where it is ``dark``, its text is white."""
+    y, x = np.nonzero(filled := texts != "")
+    squares, inks = paths((x, y), (x + 1, y + 1)), np.broadcast_to(dark, texts.shape)[filled]
+    words = texts[filled].tolist()
+    return [
+        Boxes(squares, styles=shades[filled], palette=palette),
+        Boxes(squares, 0.7, colour=FAINT),
+        Boxes(squares[boxed[filled]], 2, colour=ALERT),
+        Texts(squares.mean(axis=1), words, (0.9, 1), styles=1 * inks, palette=(INK, "#ffffff")),
+    ]
 
-    def __init__(self, panel: Panel) -> None:
-        self._ax = ax = panel.ax
-        ax.spines[:].set_visible(False)
-        ax.tick_params(length=0, labelcolor=INK)
-        ax.set(xticks=[], yticks=[])
-        self._shades = panel.add_live(PolyCollection([], edgecolor=FAINT, linewidth=0.5))
-        self._boxes = panel.add_line(color=ALERT, linewidth=1.5, clip_on=False)
-        self._texts = Labels(panel, zorder=3)
 
-    def room(self) -> Any:
-        """The width and height of the axes in CSS pixels."""
-        return np.multiply(self._ax.bbox.size, DPI / self._ax.figure.dpi)
+def shaded_cells(texts: Any, shares: Any, boxed: Bools) -> list[Mark]:
+    """Cells that are darker for a greater share, from 0 to 1."""
+    levels = np.rint(np.clip(shares, 0, 1) * (_LEVELS - 1)).astype(np.intp)
+    return cells(texts, levels, _BLUES, boxed, shares > 0.65)
 
-    def set(
-        self, texts: Any, shades: Any, boxed: Bools, beside: list[tuple[Any, ...]], inks: Any = INK
-    ) -> None:
-        """A cell without a text is left out. ``beside`` has an (x, y, text) for each heading."""
-        y, x = np.nonzero(filled := texts != "")
-        top, bottom = y / len(texts), (y + 1) / len(texts)
-        squares = strokes((x, top), (x + 1, top), (x + 1, bottom), (x, bottom), (x, top))
-        self._shades.set(verts=squares[:, :4], facecolor=shades[filled])
-        self._boxes.set_data(squares[boxed[filled]].reshape(-1, 2).T)
 
-        extent = np.ptp([self._ax.get_xlim(), self._ax.get_ylim()], axis=1) * [1, len(texts)]
-        width, height = self.room() / extent
-        letters = np.strings.str_len(texts).max()
-        size = min(FONT_SIZE, 0.65 * height, 1.1 * width / max(letters, 1))
-        entries = [*zip(x + 0.5, (top + bottom) / 2, texts[filled], strict=True), *beside]
-        colours = [*np.broadcast_to(inks, texts.shape)[filled], *[INK] * len(beside)]
-        self._texts.set(
-            [entry[:2] for entry in entries], [entry[2] for entry in entries], colours, size
-        )
+def headings(names: Sequence[object]) -> list[tuple[float, str]]:
+    """Ticks at the middles of the rows or the columns."""
+    return [(i + 0.5, str(name)) for i, name in enumerate(names)]

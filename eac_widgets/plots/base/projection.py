@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 
 from eac_widgets._support.arrays import Floats
 from eac_widgets._support.words import shorten
-from eac_widgets.plots.base.panel import thin
+from eac_widgets.plots.base.geometry import thin
 
 _MOST_FITTED = 20_000
 _ROUNDING = 1e-12

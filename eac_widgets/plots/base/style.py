@@ -24,7 +24,7 @@ MARKERS = "o^sDv"
 N_STYLES = 60
 INK, MUTED, FAINT, ALERT = "#222222", "#666666", "#c4c4c4", "#C1272D"
 SHADES = LinearSegmentedColormap.from_list("votes", ["#ffffff", "#9ecae1", "#2171b5", "#081d58"])
-FONT_SIZE = 9
+FONT_SIZE = 9.0
 DPI = 96
 """Makes a figure's pixel a CSS pixel."""
 PLAIN: dict[str, Any] = {"fontsize": FONT_SIZE, "color": INK, "parse_math": False, "usetex": False}
@@ -53,13 +53,11 @@ def axes_or_new(ax: Axes | None, width: float = 460, height: float = 340) -> Axe
     return new_figure(width, height).add_subplot(axes_class=_ShownAxes) if ax is None else ax
 
 
-def set_title(ax: Axes, title: str) -> None:
+def style_axes(
+    ax: Axes, title: str = "", xlabel: str = "", ylabel: str = "", pad: float = 5
+) -> None:
     # A fixed y spares matplotlib measuring every tick label to place the title.
-    ax.set_title(title, loc="left", y=1, pad=5, fontweight="bold", **PLAIN)
-
-
-def style_axes(ax: Axes, title: str = "", xlabel: str = "", ylabel: str = "") -> None:
-    set_title(ax, title)
+    ax.set_title(title, loc="left", y=1, pad=pad, fontweight="bold", **PLAIN)
     ax.set_xlabel(xlabel, labelpad=2, **PLAIN)
     ax.set_ylabel(ylabel, labelpad=2, **PLAIN)
     ax.set_facecolor("white")
@@ -84,7 +82,7 @@ def colour_bar(ax: Axes, scale: ScalarMappable, **options: Any) -> Colorbar:
     """To the right of the axes. Its width is in pixels, so that a fixed margin holds it."""
     right_edge = ScaledTranslation(1, 0, ax.transAxes)  # type: ignore[arg-type]
     beside = blended_transform_factory(ax.figure.dpi_scale_trans + right_edge, ax.transAxes)
-    strip = ax.inset_axes((6 / DPI, 0, 9 / DPI, 1), transform=beside)
+    strip = ax.inset_axes((10 / DPI, 0, 9 / DPI, 1), transform=beside)
     bar = ax.figure.colorbar(scale, cax=strip, **options)
     strip.spines[:].set_color(MUTED)
     strip.minorticks_off()
@@ -100,15 +98,24 @@ def marker_of(style: int) -> str:
     return MARKERS[style // 6 % len(MARKERS)]
 
 
-def cluster_styles(labels: Ints, before: tuple[Ints, Ints] | None = None) -> Ints:
+def colours_of(rgba: Any) -> tuple[str, ...]:
+    """Such as "#0072b2", for each row of an array from a colour map."""
+    digits = np.rint(255 * rgba[:, :3]).astype(np.uint8).tobytes().hex()
+    return tuple(f"#{digits[i : i + 6]}" for i in range(0, len(digits), 6))
+
+
+def cluster_styles(
+    labels: Ints, before: tuple[Ints, Ints] | None = None, compact: bool = False
+) -> Ints:
     """A style number for each cluster, the first ones for the largest clusters.
 
     ``before`` is earlier labels of the same points, with their styles. A cluster then inherits
-    the style of the earlier one that it overlaps most.
+    the style of the earlier one that it overlaps most. If ``compact``, k clusters have the first
+    k styles, so that a result's colours do not depend on the way to it.
     """
     sizes = np.bincount(labels)
     styles = np.full(len(sizes), -1)
-    free = np.ones(max(len(sizes), len(PALETTE)), bool)
+    free = np.ones(max(len(sizes), 0 if compact else len(PALETTE)), bool)
     if before is not None and len(before[0]) == len(labels):
         pairs, overlaps = np.unique(before[1][before[0]] * len(sizes) + labels, return_counts=True)
         for pair in pairs[np.argsort(-overlaps, kind="stable")].tolist():

@@ -1,6 +1,6 @@
 """The scatter plots of a diagnosis: the points that it blames or doubts."""
 
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,64 +9,77 @@ from eac_widgets._support.arrays import Ints
 from eac_widgets.analysis.diagnosis.doubts import Doubts
 from eac_widgets.analysis.diagnosis.findings import Diagnosis
 from eac_widgets.analysis.embedding import embed
-from eac_widgets.plots.base.panel import DOTS, thin
+from eac_widgets.plots.base.chart import Chart, Key
+from eac_widgets.plots.base.drawing import draw
+from eac_widgets.plots.base.marks import Points, Strokes
 from eac_widgets.plots.base.projection import Projection, project
-from eac_widgets.plots.base.style import (
-    ALERT,
-    FAINT,
-    INK,
-    PALETTE,
-    add_legend,
-    axes_or_new,
-    style_axes,
-)
+from eac_widgets.plots.base.style import ALERT, INK, PALETTE, axes_or_new
 from eac_widgets.plots.diagnosis.votes import RIGHT_COLOUR, WRONG_COLOUR, evidence_of
+from eac_widgets.plots.method.scatter import scatter_chart
 
 
-class _Map:
-    """All the leaves in grey, for some to be marked on."""
-
-    def __init__(
-        self, diagnosis: Diagnosis, leaves: Projection | None, ax: Axes | None, title: str
-    ) -> None:
-        result = diagnosis.result
-        if leaves is None:
-            points = result.leaves.points
-            leaves = project(embed(result.evidence) if points is None else points)
-        self.ax, self._xy = axes_or_new(ax), leaves.xy
-        style_axes(self.ax, title, leaves.xlabel, leaves.ylabel)
-        self.ax.set(xticks=[], yticks=[])
-        self.ax.set_aspect("equal" if leaves.to_scale else "auto", "datalim")
-        self.mark(thin(len(leaves), 5000), "", color=FAINT, ms=3)
-
-    def mark(self, leaves: Ints, label: str, **look: Any) -> None:
-        if len(leaves):
-            look = {**DOTS, "ms": 4.5, **look}
-            self.ax.plot(*self._xy[leaves].T, label=label, **look)
-
-    def finish(self) -> Axes:
-        if self.ax.get_legend_handles_labels()[0]:
-            add_legend(self.ax, loc="center left", bbox_to_anchor=(1, 0.5), borderaxespad=0)
-        return self.ax
+def _view_of(diagnosis: Diagnosis, leaves: Projection | None) -> Projection:
+    if leaves is not None:
+        return leaves
+    points = diagnosis.result.leaves.points
+    return project(embed(diagnosis.result.evidence) if points is None else points)
 
 
-def wrong_merge(
-    diagnosis: Diagnosis, leaves: Projection | None = None, *, ax: Axes | None = None
-) -> Axes:
-    """The groups of the first wrong merge, the chain between two classes, and any outliers."""
-    evidence = evidence_of(diagnosis)
-    merge = evidence.wrong_merge
-    title = (
-        f"The first wrong merge, at {merge.n_left} clusters" if merge else "No merge is to blame"
+def _marked(view: Projection, title: str, groups: list[tuple[Ints, Key]]) -> Chart:
+    """All the leaves in grey, and on them the groups that are not empty."""
+    groups = [(leaves, key) for leaves, key in groups if len(leaves)]
+    chart = scatter_chart(view, np.full(len(view), -1), title)
+    marks = [
+        Points(
+            view.xy[leaves],
+            12 if key.marker == "ring" else 6,
+            key.marker,
+            colour=key.colour,
+            rows=leaves,
+        )
+        for leaves, key in groups
+    ]
+    return replace(
+        chart,
+        description=f"{title}. {', '.join(key.label for _, key in groups)}",
+        x=replace(chart.x, ticks=()),
+        y=replace(chart.y, ticks=()),
+        overlay=marks,
+        legend=[key for _, key in groups],
     )
-    chart = _Map(diagnosis, leaves, ax, title)
-    if merge:
-        chart.mark(merge.right.b, "right\npartner", color=RIGHT_COLOUR, marker="^", ms=5)
-        chart.mark(merge.made.a, "a group", color=PALETTE[2])
-        chart.mark(merge.made.b, "joined\nto it", color=WRONG_COLOUR, marker="s", ms=4)
-    chart.mark(evidence.chain, "chain", color=INK, linestyle="-", lw=1.3, ms=4)
-    chart.mark(evidence.strays, "outliers", color=ALERT, mfc="none", markeredgewidth=1.4, ms=9)
-    return chart.finish()
+
+
+def wrong_merge_chart(diagnosis: Diagnosis, view: Projection) -> Chart:
+    evidence = evidence_of(diagnosis)
+    title, groups = "No merge is to blame", []
+    if merge := evidence.wrong_merge:
+        title = f"The first wrong merge, with {merge.n_left} clusters left"
+        groups = [
+            (merge.made.a, Key("this group", PALETTE[2])),
+            (merge.made.b, Key("was joined to this", WRONG_COLOUR, "s")),
+            (merge.right.b, Key("but belongs with this", RIGHT_COLOUR, "^")),
+        ]
+    groups.append((evidence.chain, Key("the chain between them", INK)))
+    groups.append((evidence.strays, Key("outliers that took a cluster", ALERT, "ring")))
+    chart = _marked(view, title, groups)
+    return replace(chart, overlay=[*chart.overlay, Strokes(view.xy[None, evidence.chain], 1.7)])
+
+
+def disputed_chart(diagnosis: Diagnosis, view: Projection) -> Chart:
+    doubts = _doubts_of(diagnosis)
+    title = f"Single against average linkage at k = {doubts.n_clusters}"
+    disputed = doubts.leaves[doubts.disputed]
+    return _marked(view, title, [(disputed, Key("they disagree", WRONG_COLOUR))])
+
+
+def unstable_chart(diagnosis: Diagnosis, view: Projection) -> Chart:
+    doubts = _doubts_of(diagnosis)
+    often = doubts.moves >= 0.5
+    groups = [
+        (doubts.leaves[np.logical_and(doubts.moves > 0, ~often)], Key("seldom", PALETTE[1])),
+        (doubts.leaves[often], Key("often", ALERT, "^")),
+    ]
+    return _marked(view, "Which points change with the seed", groups)
 
 
 def _doubts_of(diagnosis: Diagnosis) -> Doubts:
@@ -75,25 +88,22 @@ def _doubts_of(diagnosis: Diagnosis) -> Doubts:
     return diagnosis.doubts
 
 
+def wrong_merge(
+    diagnosis: Diagnosis, leaves: Projection | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """The groups of the first wrong merge, the chain between two classes, and any outliers."""
+    return draw(wrong_merge_chart(diagnosis, _view_of(diagnosis, leaves)), axes_or_new(ax, 520))
+
+
 def disputed_points(
     diagnosis: Diagnosis, leaves: Projection | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """Where single and average linkage disagree."""
-    doubts = _doubts_of(diagnosis)
-    chart = _Map(
-        diagnosis, leaves, ax, f"Single against average linkage at k = {doubts.n_clusters}"
-    )
-    chart.mark(doubts.leaves[doubts.disputed], "they\ndisagree", color=WRONG_COLOUR)
-    return chart.finish()
+    return draw(disputed_chart(diagnosis, _view_of(diagnosis, leaves)), axes_or_new(ax))
 
 
 def unstable_points(
     diagnosis: Diagnosis, leaves: Projection | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """The points that change cluster with the seed."""
-    doubts = _doubts_of(diagnosis)
-    chart = _Map(diagnosis, leaves, ax, "Which points change with the seed")
-    often = doubts.moves >= 0.5
-    chart.mark(doubts.leaves[np.logical_and(doubts.moves > 0, ~often)], "seldom", color=PALETTE[1])
-    chart.mark(doubts.leaves[often], "often", color=ALERT, marker="^", ms=5)
-    return chart.finish()
+    return draw(unstable_chart(diagnosis, _view_of(diagnosis, leaves)), axes_or_new(ax))

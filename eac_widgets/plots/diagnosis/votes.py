@@ -28,9 +28,9 @@ def evidence_of(diagnosis: Diagnosis) -> Evidence:
 def bridging(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
     """Which partitions hold a cluster that bridges two classes, against their k."""
     found, ax = evidence_of(diagnosis).bridging, axes_or_new(ax)
-    style_axes(ax, "Who bridges classes", "k of the partition", "points mixed")
+    style_axes(ax, "Which partitions mix classes", "k of the partition", "points mixed")
     for chosen, name, look in [
-        (found.mixed > 0, "bridge", {"color": WRONG_COLOUR, "marker": "o"}),
+        (found.mixed > 0, "mix classes", {"color": WRONG_COLOUR, "marker": "o"}),
         (found.mixed == 0, "do not", {"color": RIGHT_COLOUR, "marker": "^"}),
     ]:
         label = f"{chosen.sum()} {name}"
@@ -47,14 +47,14 @@ def bridging(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
 def class_votes(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
     """The co-association of pairs within a class and across classes."""
     evidence, ax = evidence_of(diagnosis), axes_or_new(ax)
-    style_axes(ax, "Votes by class", "co-association", "pairs")
+    style_axes(ax, "Votes within and across classes", "co-association", "pairs")
     edges, top = np.linspace(0, 1, 21), 10
     for votes, name, look in [
-        (evidence.within, "within", {"color": RIGHT_COLOUR, "fill": True, "alpha": 0.55}),
-        (evidence.across, "across", {"color": WRONG_COLOUR, "linewidth": 1.6}),
+        (evidence.within, "same class", {"color": RIGHT_COLOUR, "fill": True, "alpha": 0.55}),
+        (evidence.across, "two classes", {"color": WRONG_COLOUR, "linewidth": 1.6}),
     ]:
         counts = np.histogram(votes, edges)[0]
-        label = f"{name}, up to {votes.max():.2f}" if len(votes) else f"no pairs {name}"
+        label = f"{name}: up to {votes.max():.2f}" if len(votes) else f"{name}: no pairs"
         ax.stairs(np.log10(np.maximum(counts, 0.1)), edges, baseline=-1, label=label, **look)  # type: ignore[arg-type]
         top = max(top, counts.max())
     # Labelled by hand: a log axis would typeset its powers, which is slow and not thread-safe.
@@ -68,20 +68,20 @@ def class_votes(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
 def merge_links(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
     """The links of the first wrong merge, beside those of the merge that would have been right."""
     merge, ax = evidence_of(diagnosis).wrong_merge, axes_or_new(ax)
-    style_axes(ax, "The merge's links", "", "co-association")
+    style_axes(ax, "Why the wrong merge won", "", "co-association")
     if merge is None:
         ax.set_axis_off()
         ax.text(0.5, 0.5, "No merge\nis to blame.", ha="center", va="center", **PLAIN)
         return ax
     for shift, link, name, colour in [
-        (-0.2, merge.made, "made", WRONG_COLOUR),
-        (0.2, merge.right, "right", RIGHT_COLOUR),
+        (-0.2, merge.made, "wrong merge", WRONG_COLOUR),
+        (0.2, merge.right, "right merge", RIGHT_COLOUR),
     ]:
         bars = ax.bar(
             np.arange(2) + shift, [link.mean, link.strongest], 0.38, color=colour, label=name
         )
         ax.bar_label(bars, fmt="%.2f", fontsize=FONT_SIZE - 0.5, color=INK)
-    ax.set_xticks([0, 1], ["mean", "strongest"])
+    ax.set_xticks([0, 1], ["mean of all pairs", "strongest pair"])
     ax.set(ylim=(0, 1.45), yticks=[0, 0.5, 1])
     add_legend(ax, loc="upper center", ncols=2, borderaxespad=0)
     return ax
@@ -94,11 +94,11 @@ def cut_scores(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
     style_axes(ax, "Is any cut right?", "number of clusters, k", "ARI")
     ax.plot(np.arange(len(scores)) + 1, scores, color=MUTED, marker=".", ms=4, lw=1)
     best = int(scores.argmax())
-    ax.plot(best + 1, scores[best], "^", color=RIGHT_COLOUR, label=f"best, {best + 1}")
-    ax.plot(k, evidence.score, "o", color=WRONG_COLOUR, mfc="none", ms=9, label=f"cut, {k}")
-    ax.set(ylim=(min(-0.08, scores.min() - 0.05), 1.4), yticks=[0, 0.5, 1])
-    ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-    add_legend(
-        ax, loc="upper center", ncols=2, borderaxespad=0, handlelength=0.8, columnspacing=0.5
+    ax.plot(best + 1, scores[best], "^", color=RIGHT_COLOUR, label=f"the best cut: k = {best + 1}")
+    ax.plot(
+        k, evidence.score, "o", color=WRONG_COLOUR, mfc="none", ms=9, label=f"this cut: k = {k}"
     )
+    ax.set(ylim=(min(-0.08, scores.min() - 0.05), 1.55), yticks=[0, 0.5, 1])
+    ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    add_legend(ax, loc="upper right", borderaxespad=0)
     return ax

@@ -1,105 +1,88 @@
 """One step of a hierarchical clustering on the points: two clusters and what is measured."""
 
+from dataclasses import replace
 from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets.hierarchy.steps import BY_HAND, Step
-from eac_widgets.plots.base.labels import Labels
-from eac_widgets.plots.base.panel import DOTS, Series, coloured, coloured_and_marked, strokes, thin
+from eac_widgets.plots.base.chart import Chart
+from eac_widgets.plots.base.cuts import cluster_keys
+from eac_widgets.plots.base.geometry import paths, thin
+from eac_widgets.plots.base.marks import Mark, Points, Strokes, Texts
 from eac_widgets.plots.base.projection import Projection
-from eac_widgets.plots.base.style import ALERT, DPI, FONT_SIZE, INK, MUTED, PALETTE, colour_of
-from eac_widgets.plots.method.scatter import ScatterPanel
+from eac_widgets.plots.base.style import ALERT, MUTED, PALETTE
+from eac_widgets.plots.method.scatter import Naming, scatter_chart
 
 _MOST_SPOKES, _MOST_LIT = 48, 3000
-_KEY_PIXELS = 46
+_USUAL_PIXELS = 330
 
 
-class StepPointsPanel(ScatterPanel):
-    """The step's two clusters stand out. The others are paler, and lone points are grey."""
+def step_points_chart(
+    view: Projection,
+    labels: Ints,
+    styles: Ints,
+    step: Step,
+    part_styles: tuple[int, int],
+    route: str = "",
+    names: Naming | None = None,
+) -> Chart:
+    """The step's two clusters stand out. The others are paler, and lone points are grey.
 
-    def __init__(self, ax: Axes) -> None:
-        super().__init__(ax)
-        self._points = Series(self, coloured_and_marked, alpha=0.4, **DOTS)
-        self._parts = Series(self, coloured_and_marked, zorder=2.6, clip_on=False, **DOTS)
-        self._sides = Series(self, coloured, zorder=2.5)
-        self._thin = self.add_line(color=MUTED, linewidth=0.6, alpha=0.6, zorder=2.5)
-        self._bold = self.add_line(color=ALERT, linewidth=2, zorder=4)
-        self._diameter = self.add_line(color=INK, linewidth=1.2, linestyle="--", zorder=4)
-        self._means = self.add_line(ls="", marker="X", ms=10, mfc=INK, mec="white", zorder=5)
-        self._rings = self.add_line(
-            ls="", marker="o", ms=12, mfc="none", mec=ALERT, mew=1.5, zorder=5
-        )
-        self._halos = Labels(self, zorder=5.5, edgecolor="white", linewidth=2.5)
-        self._letters = Labels(self, zorder=6, clip_on=False)
+    ``route`` is a metric that bends the measuring lines: "manhattan" or "cosine".
+    """
+    xy, n = view.xy, len(view)
+    others = np.where(np.bincount(labels)[labels] > 1, styles[labels] % len(PALETTE), -1)
+    chart = scatter_chart(view, others, step.title, names)
+    lit = [part[thin(len(part), _MOST_LIT)] for part in step.parts]
+    size = float(np.clip(48 / sum(map(len, lit)) ** 0.35, 4, 11 if n <= 50 else 8))
+    looks = np.repeat(part_styles, [*map(len, lit)])
+    overlay = [Points(xy[np.concatenate(lit)], size, styles=looks)]
+    letters = []
+    if n <= BY_HAND:
+        spans = np.ptp([chart.x.limits, chart.y.limits], axis=1)
+        offsets = _letter_offsets(_USUAL_PIXELS * xy / (spans.max() if view.to_scale else spans))
+        letters = [Texts(xy, list(ascii_uppercase[:n]), offsets=offsets)]
+    return replace(
+        chart,
+        description=f"{step.title}. {' '.join(step.words)}",
+        marks=[replace(mark, alpha=0.45, colour=MUTED) for mark in chart.marks],
+        overlay=[*overlay, *_measure(xy, step, part_styles, route), *letters],
+        legend=cluster_keys(step.names, np.array(part_styles)),
+    )
 
-    def update(  # type: ignore[override]
-        self,
-        view: Projection,
-        labels: Ints,
-        styles: Ints,
-        step: Step,
-        part_styles: tuple[int, int],
-        route: str = "",
-    ) -> None:
-        """``route`` is a metric that bends the measuring lines: "manhattan" or "cosine"."""
-        xy, n = view.xy, len(view)
-        others = np.where(np.bincount(labels)[labels] > 1, styles[labels] % len(PALETTE), -1)
-        others[np.concatenate(step.parts)] = -1
-        super().update(view, others, title=step.title)
-        pixel = np.ptp([self.ax.get_xlim(), self.ax.get_ylim()], axis=1) * (
-            self.ax.figure.dpi / DPI / np.array(self.ax.bbox.size)
-        )
-        # The key to the two clusters sits at the right end of the title's line.
-        corner = self.ax.get_xlim()[1], self.ax.get_ylim()[1]
-        key = corner + pixel * [[-_KEY_PIXELS - 8, 11], [-_KEY_PIXELS / 2, 11]]
-        lit = [part[thin(len(part), _MOST_LIT)] for part in step.parts]
-        size = float(np.clip(36 / sum(map(len, lit)) ** 0.35, 3, 8 if n <= 50 else 6))
-        looks = np.repeat(part_styles * 2, [*map(len, lit), 1, 1])
-        self._parts.set(np.vstack([xy[np.concatenate(lit)], key]), looks, markersize=size)
-        self._show_measure(xy, step, part_styles, route)
 
-        named = n * (n <= BY_HAND)
-        places = xy[:named] + pixel * _letter_offsets(xy[:named] / pixel)
-        self._halos.set(places, ascii_uppercase[:named], "white", FONT_SIZE + 1)
-        self._letters.set(
-            np.vstack([places, key + pixel * [11, 0]]),
-            [*ascii_uppercase[:named], *step.names],
-            [*[INK] * named, *map(colour_of, part_styles)],
-            FONT_SIZE + 1,
-        )
-        self.description = f"{step.title}. {' '.join(step.words)}"
+def _measure(xy: Floats, step: Step, styles: tuple[int, int], route: str) -> list[Mark]:
+    """The distances that the step compares."""
+    few = len(step.pairs) <= 1 + (step.point is not None)
+    lines = _lines(xy[step.pairs[:, 0]], xy[step.pairs[:, 1]], route if few else "")
+    marks: list[Mark] = [Strokes(xy[None, list(step.diameter)], 1.6, dashed=True)]
+    if step.point is not None:
+        looks = np.where(np.isin(step.pairs[:, 1], step.parts[0]), *styles)
+        width = 2.6 if few else 1.2 if len(looks) < BY_HAND else 0.7
+        marks += [Strokes(lines, width, styles=looks), _rings(xy[[step.point]])]
+    elif step.shape != "pairs":
+        means = np.array([xy[part].mean(axis=0) for part in step.parts])
+        if step.shape == "spokes":
+            both = xy[np.concatenate(step.parts)]
+            spokes = _lines(both[thin(len(both), _MOST_SPOKES)], both.mean(axis=0)[None], "")
+            marks.append(_faint(spokes))
+        marks += [Strokes(means[None], 2.6, colour=ALERT), Points(means, 12, "X")]
+    elif few:
+        marks += [Strokes(lines, 2.6, colour=ALERT), _rings(xy[step.pairs.ravel()])]
+    else:
+        marks.append(_faint(lines))
+    return marks
 
-    def _show_measure(self, xy: Floats, step: Step, styles: tuple[int, int], route: str) -> None:
-        few = len(step.pairs) <= 1 + (step.point is not None)
-        lines = _lines(xy[step.pairs[:, 0]], xy[step.pairs[:, 1]], route if few else "")
-        means = bold = faint = sides = xy[:0]
-        looks, rings = np.empty(0, np.intp), step.pairs[:0].ravel()
-        if step.point is not None:
-            sides, rings = lines, np.array([step.point])
-            looks = np.where(np.isin(step.pairs[:, 1], step.parts[0]), *styles)
-        elif step.shape != "pairs":
-            means = np.array([xy[part].mean(axis=0) for part in step.parts])
-            bold = means
-            if step.shape == "spokes":
-                both = xy[np.concatenate(step.parts)]
-                faint = _lines(both[thin(len(both), _MOST_SPOKES)], both.mean(axis=0)[None], "")
-        elif few:
-            bold, rings = lines, step.pairs.ravel()
-        else:
-            faint = lines
-        self._sides.set(sides, looks, linewidth=2 if few else 0.9 if len(looks) < BY_HAND else 0.5)
-        self._diameter.set_data(xy[list(step.diameter)].T)
-        for line, places in (
-            (self._thin, faint),
-            (self._bold, bold),
-            (self._means, means),
-            (self._rings, xy[rings]),
-        ):
-            line.set_data(places.reshape(-1, 2).T)
+
+def _rings(xy: Floats) -> Points:
+    return Points(xy, 16, "ring", colour=ALERT)
+
+
+def _faint(lines: Floats) -> Strokes:
+    return Strokes(lines, 0.8, colour=MUTED, alpha=0.6)
 
 
 def _letter_offsets(pixels: Floats) -> Floats:
@@ -118,4 +101,4 @@ def _letter_offsets(pixels: Floats) -> Floats:
 def _lines(starts: Floats, ends: Floats, route: str) -> Floats:
     """Straight, or along the axes, or through the origin where the angle is."""
     corners: dict[str, Any] = {"manhattan": [(ends[:, 0], starts[:, 1])], "cosine": [(0, 0)]}
-    return strokes(tuple(starts.T), *corners.get(route, []), tuple(ends.T))
+    return paths(tuple(starts.T), *corners.get(route, []), tuple(ends.T))

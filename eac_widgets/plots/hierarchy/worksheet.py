@@ -4,53 +4,39 @@ import math
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
+from matplotlib.colors import to_rgba_array
 
 from eac_widgets._support.arrays import Floats
 from eac_widgets.hierarchy.steps import Worksheet
-from eac_widgets.plots.base.cells import LETTER_PIXELS, Cells
-from eac_widgets.plots.base.panel import Panel
-from eac_widgets.plots.base.style import colour_of
+from eac_widgets.plots.base.cells import cells, headings
+from eac_widgets.plots.base.chart import Axis, Chart
+from eac_widgets.plots.base.marks import Texts
+from eac_widgets.plots.base.style import colour_of, colours_of
 
-_WIDEST_CELL, _TALLEST_CELL = 64, 24
+_FEWEST_CELLS = 6
+"""Along each axis, so that a small table does not swell."""
 
 
-class WorksheetPanel(Panel):
-    margins = (6, 4, 6, 24)
-
-    def __init__(self, ax: Axes) -> None:
-        super().__init__(ax)
-        self._cells = Cells(self)
-        self._title = self.add_caption("left", fontweight="bold")
-
-    def update(self, sheet: Worksheet, part_styles: tuple[int, int]) -> None:
-        texts, unit = _three_digits(sheet.values)
-        (height, width), room = texts.shape, self._cells.room()
-        left = 10 + LETTER_PIXELS * max(map(len, sheet.rows))
-        widest = max(_WIDEST_CELL, 8 + LETTER_PIXELS * max(map(len, sheet.columns)))
-        across = min(widest, (room[0] - left) / width)
-        down = min(_TALLEST_CELL, room[1] / (height + 1)) * height
-        top = 1 / height
-        # Nothing in the backdrop depends on the limits, so they need not be part of it.
-        self.ax.set(
-            xlim=(-left / across, (room[0] - left) / across), ylim=(room[1] / down - top, -top)
-        )
-
-        beside = [(x + 0.5, -top / 2, name) for x, name in enumerate(sheet.columns)]
-        beside += [(-left / across / 2, (y + 0.5) * top, name) for y, name in enumerate(sheet.rows)]
-        shades = np.array(
-            [*(to_rgba(colour_of(style), 0.25) for style in part_styles), (1, 1, 1, 1)]
-        )
-        self._cells.set(texts, shades[sheet.parts], sheet.decisive, beside)
-        self._title.set_text(sheet.title + unit)
-        lines = (
-            f"{name}: {' '.join(filter(None, row))}"
-            for name, row in zip(sheet.rows, texts, strict=True)
-        )
-        self.description = (
-            f"{sheet.title}{unit}. Columns {' '.join(sheet.columns)}. {'; '.join(lines)}"
-        )
+def worksheet_chart(sheet: Worksheet, part_styles: tuple[int, int]) -> Chart:
+    texts, unit = _three_digits(sheet.values)
+    height, width = texts.shape
+    tints = 0.75 + 0.25 * to_rgba_array([*map(colour_of, part_styles), "white"])
+    above = np.column_stack([np.arange(width) + 0.5, np.full(width, -0.5)])
+    lines = (
+        f"{name}: {' '.join(filter(None, row))}"
+        for name, row in zip(sheet.rows, texts, strict=True)
+    )
+    return Chart(
+        sheet.title + unit,
+        f"{sheet.title}{unit}. Columns {' '.join(sheet.columns)}. {'; '.join(lines)}",
+        Axis((0, max(width, _FEWEST_CELLS)), ticks=()),
+        Axis((max(height, _FEWEST_CELLS), -1), ticks=headings(sheet.rows)),
+        [
+            *cells(texts, sheet.parts % len(tints), colours_of(tints), sheet.decisive),
+            Texts(above, list(sheet.columns), (0.95, 1)),
+        ],
+        frame="none",
+    )
 
 
 def _three_digits(values: Floats) -> tuple[Any, str]:

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba_array
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
@@ -14,84 +12,85 @@ from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.words import plural
 from eac_widgets.core.cut import cut_tree
 from eac_widgets.core.tree import Tree
-from eac_widgets.plots.base.panel import Panel, Series, coloured, runs, strokes, thin
-from eac_widgets.plots.base.style import ALERT, SHADES, axes_or_new, cluster_styles
+from eac_widgets.plots.base.chart import Axis, ByK, Chart, ColourBar
+from eac_widgets.plots.base.cuts import Cursor, cuts_of
+from eac_widgets.plots.base.drawing import draw
+from eac_widgets.plots.base.geometry import thin
+from eac_widgets.plots.base.marks import Bands, Matrix
+from eac_widgets.plots.base.style import ALERT, SHADES, axes_or_new, colours_of
 
 Block = Callable[[Ints, Ints], Floats]
 """Gives the part of a co-association matrix at some rows and columns."""
-_COLOURS = (255 * to_rgba_array(SHADES(np.arange(256)))).round().astype(np.uint8).view(np.uint32)
-_BAND = 0.05
-_GAMMA = 0.5  # On a linear scale, the weak links that hold a long cluster together look white.
+COARSE, FINE = 240, 800
+"""The most rows and columns in a first picture, and in one that is zoomed or printed."""
+_CODES = 255
+_BAR = colours_of(SHADES(np.linspace(0, 1, 48)))
+_TYPICAL_SHADE = 0.4
+_SPARSE = 0.3
+"""With votes for less than this share of the pairs, the clusters' blocks are tinted."""
 
 
-class _Cells(Artist):
-    """An image of a matrix, sampled once for each pixel. Much quicker than ``imshow``."""
+def heatmap_chart(block: Block, tree: Tree, votes: int | None = None, most: int = COARSE) -> Chart:
+    """``votes`` is the number of partitions, if every co-association is a count divided by it."""
+    n = tree.n_leaves
+    counted = votes if votes and votes <= _CODES else None
+    if counted:
+        values = np.arange(counted + 1) / counted
+        readings = [
+            f"{i} of {counted} votes, co-association {i / counted:.2f}" for i in range(counted + 1)
+        ]
+    else:  # Codes are closer near 0, where weighted votes lie.
+        values = np.linspace(0, 1, _CODES + 1) ** 3
+        readings = [f"co-association about {value:.2g}" for value in values.tolist()]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.source: tuple[Block, Tree] | None = None
-        self._drawn: tuple[object, Any] = (None, None)
+    def coded(window: tuple[int, int, int, int], most: int) -> tuple[Any, Ints, Ints]:
+        columns, rows = (a + thin(b - a, most) for a, b in (window[:2], window[2:]))
+        shares = block(tree.order[rows], tree.order[columns]).clip(0, 1)
+        codes = shares * counted if counted else _CODES * np.cbrt(shares)
+        return (codes + 0.5).astype(np.uint8), rows, columns
 
-    def draw(self, renderer: Any) -> None:
-        assert self.axes is not None
-        if self.source is None or not self.get_visible():
-            return
-        block, tree = self.source
-        n, zoom = tree.n_leaves, renderer.get_image_magnification()
-        (left, bottom), (right, top) = self.axes.transData.transform([(0, n), (n, 0)])
-        width, height = (max(1, round(zoom * abs(side))) for side in (right - left, top - bottom))
-        if self._drawn[0] != (self.source, width, height):
-            leaves = tree.order[thin(n, max(width, height))]
-            colours = _COLOURS[
-                (255 * block(leaves, leaves).clip(0) ** _GAMMA + 0.5).astype(np.uint8), 0
-            ]
-            up, across = ((2 * np.arange(m) + 1) * len(leaves) // (2 * m) for m in (height, width))
-            image = colours[up[::-1]].take(across, axis=1).view(np.uint8).reshape(height, width, 4)
-            self._drawn = (self.source, width, height), image
-        context = renderer.new_gc()
-        renderer.draw_image(context, round(left), round(bottom), self._drawn[1])
-        context.restore()
+    whole = (0, n, 0, n)
+    first = coded(whole, most)
+    counts = np.bincount(first[0].ravel(), minlength=len(values))
+    power = _power(values, counts)
+    palette = colours_of(SHADES(values**power))
+
+    def detail(left: int, right: int, top: int, bottom: int) -> Matrix:
+        window = whole if n <= FINE else (max(left, 0), min(right, n), max(top, 0), min(bottom, n))
+        return Matrix(*coded(window, FINE), window, readings, palette=palette)
+
+    sparse = counts[1:].sum() < _SPARSE * counts.sum()
+    ticks = [0, *([0.01] if power < 0.35 else []), 0.1, *([0.5] if power > 0.3 else []), 1]
+    described = ByK({1: "1 cluster"}, "{k} clusters").within(
+        f"Heatmap of the co-association of {plural(n, 'point')} in tree order, with ",
+        " as blocks on the diagonal.",
+    )
+    return Chart(
+        "How often pairs are joined",
+        described,
+        Axis((0, n), "points in tree order", (), tree_order=True),
+        Axis((n, 0), "", (), tree_order=True),
+        [
+            Matrix(*first, whole, readings, palette=palette),
+            Bands("diagonal", tint=0.16 * sparse),
+            *(Bands("top"), Bands("left")),
+            Bands("diagonal", "selection", colour=ALERT),
+            Bands("bottom", "selection", colour=ALERT),
+            Bands("right", "selection", colour=ALERT),
+        ],
+        colour_bar=ColourBar("co-association", _BAR, [(at**power, f"{at:g}") for at in ticks]),
+        aspect="square",
+        frame="none",
+        detail=detail if most < min(n, FINE) else None,
+    )
 
 
-class HeatmapPanel(Panel):
-    """Data coordinates are positions in the tree's order."""
-
-    margins = (20, 22, 56, 22)
-
-    def __init__(self, ax: Axes) -> None:
-        super().__init__(ax)
-        ax.set(xticks=[], yticks=[], aspect="equal")
-        ax.spines[:].set_visible(False)
-        self.set_backdrop(title="How often pairs are joined")
-        self.set_backdrop(xlabel="points in tree order", ylabel="clusters")
-        self.add_colour_bar(SHADES, "co-association", _GAMMA)
-        self._cells = self.add_live(_Cells())
-        self._bands = Series(self, coloured, linewidth=5, solid_capstyle="butt")
-        self._marks = self.add_line(color=ALERT, linewidth=4, solid_capstyle="projecting")
-        self._boxes = self.add_line(color=ALERT, linewidth=1.2)
-
-    def update(
-        self, block: Block, tree: Tree, labels: Ints, styles: Ints, selection: Ints | None = None
-    ) -> None:
-        n = tree.n_leaves
-        edge, middle = _BAND * n, _BAND * n * 0.55
-        self.set_backdrop(xlim=(-edge, n + edge), ylim=(n + edge, -edge))
-        self._cells.source = block, tree
-
-        bounds = tree.boundaries(len(styles))
-        a, b, looks = bounds[:-1], bounds[1:], styles[labels[tree.order[bounds[:-1]]]]
-        bands = [strokes((a, -middle), (b, -middle)), strokes((-middle, a), (-middle, b))]
-        self._bands.set(np.concatenate(bands), np.tile(looks, 2))
-
-        a, b = runs(np.isin(tree.order, [] if selection is None else selection))
-        far = n + middle
-        marks = [strokes((a, far), (b, far)), strokes((far, a), (far, b))]
-        self._marks.set_data(np.concatenate(marks).reshape(-1, 2).T)
-        self._boxes.set_data(strokes((a, a), (b, a), (b, b), (a, b), (a, a)).reshape(-1, 2).T)
-        self.description = (
-            f"Heatmap of the co-association of {plural(n, 'point')} in tree order, with "
-            f"{plural(len(styles), 'cluster')} as blocks on the diagonal."
-        )
+def _power(values: Floats, counts: Ints) -> float:
+    """Shades follow this power of the co-association, so that the weaker links show too."""
+    so_far = np.cumsum(counts[1:])
+    weak = min(values[1 + np.searchsorted(so_far, so_far[-1] / 3)], 0.5)
+    # In steps, so that the scale keeps still while a slider moves.
+    return float(np.clip(round(np.log(_TYPICAL_SHADE) / np.log(weak), 1), 0.2, 0.5))
 
 
 def coassociation(
@@ -107,10 +106,8 @@ def coassociation(
         tree = result.tree if Z is None else Tree(Z)
     else:
         (block, tree), k = _from_matrix(np.asarray(C, dtype=float), Z), n_clusters or 1
-    labels = cut_tree(tree, k).labels
-    panel = HeatmapPanel(axes_or_new(ax, 420, 360))
-    panel.update(block, tree, labels, cluster_styles(labels))
-    return panel.ax
+    cuts = cuts_of(tree, cut_tree(tree, k).labels)
+    return draw(heatmap_chart(block, tree, most=FINE), axes_or_new(ax, 420, 360), cuts, Cursor(k))
 
 
 def _from_matrix(C: Floats, Z: Any) -> tuple[Block, Tree]:

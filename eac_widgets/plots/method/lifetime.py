@@ -4,73 +4,67 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
-from matplotlib.ticker import MaxNLocator
 
 from eac_widgets._support.arrays import Floats
 from eac_widgets._support.checks import check_choice, check_integer
 from eac_widgets.core import lifetime
 from eac_widgets.core.tree import Tree
-from eac_widgets.plots.base.panel import Panel, strokes
-from eac_widgets.plots.base.quick import QuickText
-from eac_widgets.plots.base.style import INK, PALETTE, PLAIN, axes_or_new, round_up
+from eac_widgets.plots.base.chart import Axis, ByK, Chart
+from eac_widgets.plots.base.cuts import Cursor
+from eac_widgets.plots.base.drawing import draw
+from eac_widgets.plots.base.geometry import paths
+from eac_widgets.plots.base.marks import Boxes, Points, Strokes, Texts
+from eac_widgets.plots.base.style import PALETTE, axes_or_new, round_up
 
+AHEAD = 40
+"""The words and marks of the cuts up to this k travel with a tree. Others follow on demand."""
 _FEWEST_BARS = 12
 _MOST_BARS = 200
 _LIVES = "How long each k lives"
 _WORDS = {
-    "log-lifetime": (_LIVES, "lifetime on a log scale"),
+    "log-lifetime": (_LIVES, "lifetime, log scale"),
     "contrast": ("How clear each k is", "contrast"),
 }
 
 
-class LifetimePanel(Panel):
-    margins = (48, 34, 10, 22)
-
-    def __init__(self, ax: Axes) -> None:
-        super().__init__(ax)
-        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-        ax.locator_params("y", nbins=4, steps=[1, 2, 5, 10])
-        self.set_backdrop(xlabel="number of clusters, k")
-        self._bars = self.add_live(PolyCollection([], facecolor="#9a9a9a", linewidth=0))
-        self._choice = self.add_live(PolyCollection([], color=PALETTE[0], linewidth=0.8))
-        self._pointer = self.add_line(color=INK, marker="v", markersize=5)
-        self._stem = self.add_line(color=INK, linewidth=0.8)
-        self._caption = self.add_live(QuickText(0, 0, **PLAIN))
-
-    def update(self, lifetimes: Floats, n_clusters: int, k_rule: str) -> None:
-        best = lifetime.longest_lived(lifetimes)
-        count = _FEWEST_BARS
-        while count < 1.1 * max(best, n_clusters):
-            count *= 2
-        shown = lifetimes[:count]
-        top, life = round_up(shown.max()), lifetimes[n_clusters - 1]
-        title, ylabel = _WORDS.get(k_rule, (_LIVES, "lifetime"))
-        self.set_backdrop(title=title)
-        self.set_backdrop(xlim=(0.4, len(shown) + 0.6), ylim=(0, 1.2 * top), ylabel=ylabel)
-
-        ks = 1 + np.argsort(-shown, kind="stable")[:_MOST_BARS]
-        half = max(0.4, len(shown) / 500)
-        self._bars.set_verts(_bars(ks, shown[ks - 1], half))
-        self._choice.set_verts(_bars(n_clusters, life, half))
-        self._pointer.set_data([n_clusters], [life + 0.04 * top])
-        # The caption is wider than its bar, so it stands clear of the bars around it.
-        around = shown[np.abs(np.arange(1, len(shown) + 1) - n_clusters) <= len(shown) / 4]
-        level = max(life + 0.1 * top, around.max() + 0.03 * top)
-        self._stem.set_data([n_clusters] * 2, [life + 0.04 * top, level - 0.03 * top])
-        side = "left" if n_clusters < len(shown) / 5 else "center"
-        side = "right" if n_clusters > 0.85 * len(shown) else side
-        self._caption.set_position((n_clusters - half * (side == "left"), level))
-        self._caption.set_horizontalalignment(side)  # type: ignore[arg-type]
-        self._caption.set_text(f"k = {n_clusters}")
-        self.description = (
-            f"Bar chart of lifetimes. The cut is at k = {n_clusters}, with {ylabel} {life:.3g}. "
-            f"By the rule {k_rule!r}, the highest bar is at k = {best}."
-        )
+def cuts_ahead(n: int, k: int, ahead: int = AHEAD) -> tuple[int, ...]:
+    """The first numbers of clusters of n leaves, and ``k``."""
+    return tuple(sorted({*range(1, min(n, ahead) + 1), k}))
 
 
-def _bars(k: Any, height: Any, half: float) -> Any:
-    return strokes((k - half, 0), (k - half, height), (k + half, height), (k + half, 0))[:, :4]
+def lifetime_chart(lifetimes: Floats, k_rule: str, marked: tuple[int, ...]) -> Chart:
+    """``marked`` has the numbers of clusters at which the chart can show the cut."""
+    n, best = len(lifetimes), lifetime.longest_lived(lifetimes)
+    doublings = np.log2(1.1 * np.maximum(np.arange(1, n + 1), best) / _FEWEST_BARS)
+    ends = np.minimum(_FEWEST_BARS * 2 ** np.ceil(doublings).clip(0).astype(np.intp), n)
+    top = round_up(lifetimes[: ends[0]].max())
+    title, ylabel = _WORDS.get(k_rule, (_LIVES, "lifetime"))
+
+    def bars(ks: Any, **look: Any) -> Boxes:
+        return Boxes(paths((ks - 0.4, 0), (ks + 0.4, lifetimes[ks - 1])), **look)
+
+    highest = np.argsort(-lifetimes, kind="stable")[:_MOST_BARS]
+    ks = np.array(marked)
+    tips = np.column_stack([ks, np.minimum(lifetimes[ks - 1], top) + 0.04 * top])
+    captions = np.column_stack([ks, np.full(len(ks), 1.17 * top)])
+    lives = {k: f"{k}, with {ylabel} {lifetimes[k - 1]:.3g}" for k in marked}
+    described = ByK(lives, "{k}").within(
+        "Bar chart of lifetimes. The cut is at k = ",
+        f". By the rule {k_rule!r}, the highest bar is at k = {best}.",
+    )
+    return Chart(
+        title,
+        described,
+        Axis((0.4, ends[0] + 0.6), "number of clusters, k", whole=True, ends=ends),
+        Axis((0, 1.26 * top), ylabel),
+        [bars(1 + np.union1d(highest, np.arange(min(n, AHEAD))), colour="#9a9a9a")],
+        [
+            bars(ks, colour=PALETTE[0], only_at=ks),
+            Strokes(paths(tuple(tips.T), (ks, 1.09 * top)), only_at=ks),
+            Points(tips, 7, "v", only_at=ks),
+            Texts(captions, [f"k = {k}" for k in marked], only_at=ks),
+        ],
+    )
 
 
 def lifetimes(
@@ -89,6 +83,5 @@ def lifetimes(
         check_choice("k_rule", k_rule, lifetime.K_RULES)
         lives = lifetime.lifetimes(tree, k_rule)
     k = lifetime.longest_lived(lives) if n_clusters is None else n_clusters
-    panel = LifetimePanel(axes_or_new(ax))
-    panel.update(lives, check_integer("n_clusters", k, 1, tree.n_leaves), k_rule)
-    return panel.ax
+    k = check_integer("n_clusters", k, 1, tree.n_leaves)
+    return draw(lifetime_chart(lives, k_rule, (k,)), axes_or_new(ax), cursor=Cursor(k))

@@ -1,35 +1,36 @@
 """The points, coloured by cluster or by a value from 0 to 1."""
 
-import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
-from matplotlib.lines import Line2D
 
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.scores import ari, encode_classes, nmi
 from eac_widgets._support.words import plural
-from eac_widgets.plots.base.cells import LETTER_PIXELS
-from eac_widgets.plots.base.panel import DOTS, Panel, Series, coloured_and_marked, thin
+from eac_widgets.core.tree import Tree
+from eac_widgets.plots.base.chart import Axis, ByK, Chart, ColourBar, Words
+from eac_widgets.plots.base.cuts import cluster_keys
+from eac_widgets.plots.base.drawing import draw
+from eac_widgets.plots.base.geometry import thin
+from eac_widgets.plots.base.marks import Points
 from eac_widgets.plots.base.projection import Projection, project
 from eac_widgets.plots.base.style import (
     FAINT,
-    INK,
-    PALETTE,
-    add_legend,
     axes_or_new,
     cluster_styles,
+    colours_of,
     two_places,
 )
 
-_MOST_DRAWN = 12_000
-_USUAL_INCHES = 2.4
-"""The side of a small panel. A larger one gets larger marks."""
+Naming = Callable[[Ints], list[str]]
+"""Gives the names of some rows."""
+MOST_DRAWN = 12_000
 _LEVELS = 10
-_VALUE_SHADES = ListedColormap(colormaps["plasma"](np.linspace(0.88, 0, _LEVELS)))
+_VALUE_SHADES = colours_of(colormaps["plasma"](np.linspace(0.88, 0, _LEVELS)))
 
 
 def headline(labels: Ints, truth: Ints | None) -> str:
@@ -40,114 +41,83 @@ def headline(labels: Ints, truth: Ints | None) -> str:
     return " · ".join(parts)
 
 
-class ScatterPanel(Panel):
-    margins = (52, 34, 10, 22)
-
-    def __init__(self, ax: Axes) -> None:
-        super().__init__(ax)
-        ax.locator_params(nbins=4, steps=[1, 2, 5, 10])
-        self._others = self.add_line(color=FAINT, zorder=1, **DOTS)
-        self._points = Series(self, coloured_and_marked, **DOTS)
-        self._values = Series(self, lambda level: {"color": _VALUE_SHADES(level)}, **DOTS)
-        self._path = self.add_line(color=INK, marker="o", mfc="none", ms=8, lw=1.2, zorder=3)
-        self._title = self.add_caption("left", fontweight="bold")
-        self._colour_bar: Axes | None = None
-        self._styles: Ints | None = None
-
-    def update(
-        self,
-        view: Projection,
-        labels: Ints,
-        styles: Ints | None = None,
-        title: str = "",
-        selection: Ints | None = None,
-        values: Floats | None = None,
-        value_name: str = "",
-        path: tuple[int, ...] = (),
-    ) -> None:
-        """Rows outside ``selection``, or with a negative label, fade. ``path`` rings its rows."""
-        n = len(view)
-        lit = labels >= 0
-        if selection is not None and len(selection):
-            lit = lit & (np.bincount(selection, minlength=n) > 0)
-        shown, faded = _sample(np.flatnonzero(lit), labels), np.flatnonzero(~lit)
-        scale = np.clip(np.sqrt(self._room().prod()) / self.ax.figure.dpi / _USUAL_INCHES, 1, 1.4)
-        size = float(np.clip(scale * 32 / n**0.35, 1.4, 7))
-        self._others.set_data(view.xy[faded[thin(len(faded), _MOST_DRAWN)]].T)
-        self._others.set_markersize(size)
-
-        by_cluster, by_value = (shown, shown[:0]) if values is None else (shown[:0], shown)
-        size = max(size, 3.5) if 4 * len(shown) < n else size
-        looks = labels[by_cluster] if styles is None else styles[labels[by_cluster]]
-        self._points.set(view.xy[by_cluster], looks, markersize=size)
-        levels = np.zeros(0) if values is None else np.nan_to_num(values[by_value]) * _LEVELS
-        self._values.set(view.xy[by_value], levels.clip(0, _LEVELS - 1).astype(int), ms=size)
-        self._path.set_data(view.xy[list(path)].T)
-        self._path.set_markersize(8 if len(path) < 3 else size + 1)
-
-        self.set_backdrop(scale=None if values is None else value_name)
-        self._set_limits(view)
-        self._styles = styles if values is None else None
-        self._title.set_text(title)
-        self.description = f"Scatter plot of {plural(n, 'point')}. {title}"
-
-    def show_scale(self, name: str | None) -> None:
-        self.margins = (*self.margins[:2], 10 if name is None else 56, self.margins[3])
-        if self._colour_bar:
-            self._colour_bar.remove()
-        self._colour_bar = None if name is None else self.add_colour_bar(_VALUE_SHADES, name)
-        self.fit_margins()
-
-    def show_left_margin(self, pixels: int) -> None:
-        self.margins = (pixels, *self.margins[1:])
-        self.fit_margins()
-
-    def _room(self) -> Any:
-        """The width and height, in pixels, that the axes may fill."""
-        return np.multiply(self.ax.get_position(original=True).size, self.ax.figure.bbox.size)
-
-    def _set_limits(self, view: Projection) -> None:
-        """Limits in coarse steps, so that the axes keep still while the points move."""
-        low, high = (np.array([end(view.xy[:, 0]), end(view.xy[:, 1])]) for end in (np.min, np.max))
-        spans = np.where(high > low, high - low, np.maximum(1, 1e-6 * np.abs(high))) * 1.12
-        height = spans.max() if view.to_scale else spans[1]
-        self.set_backdrop(left_margin=_left_margin(abs(low[1] + high[1]) / 2, height))
-        box = self._room()
-        if view.to_scale:
-            spans = box * 1.2 ** math.ceil(math.log((spans / box).max(), 1.2))
-        else:
-            spans = 1.2 ** np.ceil(np.log(spans) / np.log(1.2))
-        steps = spans / 12
-        middle = np.round((low + high) / 2 / steps) * steps
-        xlim, ylim = zip(middle - spans / 2, middle + spans / 2, strict=True)
-        aspect = "equal" if view.to_scale else "auto"
-        self.set_backdrop(xlim=xlim, ylim=ylim, aspect=aspect)
-        self.set_backdrop(xlabel=view.xlabel, ylabel=view.ylabel)
-
-    def finish_figure(self) -> None:
-        if self._styles is not None:
-            self.add_legend([str(cluster) for cluster in range(len(self._styles))], self._styles)
-
-    def add_legend(self, names: list[str], styles: Ints) -> None:
-        if len(names) <= len(PALETTE):
-            looks = [DOTS | coloured_and_marked(style) for style in styles]
-            entries = [Line2D([], [], **look) for look in looks]
-            add_legend(self.ax, entries, names, loc="upper left", bbox_to_anchor=(1, 1))
+def headlines(tree: Tree, ks: Iterable[int], truth: Ints | None, leaf_of_row: Any) -> ByK:
+    """The ``headline`` of each of these cuts."""
+    return ByK({k: headline(tree.labels(k)[leaf_of_row], truth) for k in ks}, "{k} clusters")
 
 
-def _left_margin(middle: float, span: float) -> int:
-    """Room for the y label, beside the longest tick on an axis of about that extent."""
-    whole, decimals = math.floor(math.log10(middle + span)) + 1, -math.floor(math.log10(span / 5))
-    digits = min(max(whole, 1) + max(decimals, 0), 7)  # Longer ticks share a factor or an offset.
-    return max(ScatterPanel.margins[0], 38 + LETTER_PIXELS * digits)
+def styled(labels: Ints, styles: Ints) -> Ints:
+    """Each row's style, and -1 for a row without a cluster."""
+    return np.append(styles, -1)[np.maximum(labels, -1)]
 
 
-def _sample(rows: Ints, labels: Ints) -> Ints:
+def scatter_chart(
+    view: Projection,
+    styles: Ints,
+    title: Words,
+    names: Naming | None = None,
+    kept: Ints | None = None,
+) -> Chart:
+    """Each row in its style, or grey if that is negative. Of many rows, ``kept`` are not skipped."""
+    shown = _sample(styles, kept)
+    points = Points(
+        view.xy[shown],
+        float(np.clip(44 / len(view) ** 0.35, 2, 9)),
+        styles=styles[shown],
+        colour=FAINT,
+        rows=shown,
+        names=names(shown) if names else None,
+    )
+    opening = f"Scatter plot of {plural(len(view), 'point')}. "
+    x, y = map(Axis, _limits(view), (view.xlabel, view.ylabel))
+    return Chart(
+        title,
+        title.within(opening) if isinstance(title, ByK) else opening + title,
+        x,
+        y,
+        [points],
+        aspect="equal" if view.to_scale else "free",
+    )
+
+
+def following_the_cut(chart: Chart, leaves: Ints) -> Chart:
+    """A scatter chart coloured by cluster. ``leaves`` has each row's position in tree order."""
+    return _recoloured(chart, {"leaves": leaves}, styles=None, by_cluster=True)
+
+
+def by_value(chart: Chart, values: Floats, name: str) -> Chart:
+    """A scatter chart coloured by each row's value, from 0 to 1."""
+    levels = (np.nan_to_num(values) * _LEVELS).clip(0, _LEVELS - 1).astype(np.intp)
+    bar = ColourBar(name, _VALUE_SHADES, [(0, "0"), (0.5, "0.5"), (1, "1")])
+    return replace(_recoloured(chart, {"styles": levels}, palette=_VALUE_SHADES), colour_bar=bar)
+
+
+def _recoloured(chart: Chart, per_row: dict[str, Any], **look: Any) -> Chart:
+    (points,) = chart.marks
+    assert isinstance(points, Points)
+    look |= {name: values[points.rows] for name, values in per_row.items()}
+    return replace(chart, marks=[replace(points, **look)])
+
+
+def _limits(view: Projection) -> list[tuple[float, float]]:
+    """In coarse steps, so that the axes keep still while the points move."""
+    low, high = (np.array([end(view.xy[:, 0]), end(view.xy[:, 1])]) for end in (np.min, np.max))
+    spans = np.where(high > low, high - low, np.maximum(1, 1e-6 * np.abs(high))) * 1.12
+    if view.to_scale:
+        spans = np.maximum(spans, spans.max() / 8)
+    spans = 1.15 ** np.ceil(np.log(spans) / np.log(1.15))
+    middle = np.round((low + high) / 2 / (spans / 16)) * spans / 16
+    return list(zip((middle - spans / 2).tolist(), (middle + spans / 2).tolist(), strict=True))
+
+
+def _sample(styles: Ints, kept: Ints | None) -> Ints:
     """No more rows than can be told apart, but all those of the small clusters."""
-    if len(rows) <= _MOST_DRAWN:
-        return rows
-    rare = rows[np.bincount(labels[rows])[labels[rows]] < len(rows) / 500]
-    return np.union1d(rows[thin(len(rows), _MOST_DRAWN)], rare[thin(len(rare), _MOST_DRAWN)])
+    n = len(styles)
+    if n <= MOST_DRAWN:
+        return np.arange(n)
+    rare = np.flatnonzero(np.bincount(styles + 1)[styles + 1] < n / 500)
+    parts = [np.arange(n), rare, rare[:0] if kept is None else kept]
+    return np.unique(np.concatenate([part[thin(len(part), MOST_DRAWN)] for part in parts]))
 
 
 def clusters(X: Any, labels: Any, true_labels: Any = None, *, ax: Axes | None = None) -> Axes:
@@ -159,7 +129,5 @@ def clusters(X: Any, labels: Any, true_labels: Any = None, *, ax: Axes | None = 
     codes, names = encode_classes(labels, len(view), "labels")
     truth = None if true_labels is None else encode_classes(true_labels, len(view))[0]
     styles = cluster_styles(codes[codes >= 0])
-    panel = ScatterPanel(axes_or_new(ax))
-    panel.update(view, codes, styles, headline(codes, truth))
-    panel.add_legend(list(names), styles)
-    return panel.ax
+    chart = scatter_chart(view, styled(codes, styles), headline(codes, truth))
+    return draw(replace(chart, legend=cluster_keys(names, styles)), axes_or_new(ax))

@@ -1,130 +1,132 @@
 """The dendrogram, coloured by cluster, with the cut line."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.arrays import Floats
 from eac_widgets._support.words import plural
 from eac_widgets.core.cut import Cut, cut_tree
-from eac_widgets.core.lifetime import LOG_FLOOR, log_heights
-from eac_widgets.core.tree import Tree
-from eac_widgets.plots.base.panel import Panel, Series, coloured, runs, strokes
-from eac_widgets.plots.base.quick import QuickLine
-from eac_widgets.plots.base.style import ALERT, INK, MUTED, axes_or_new, cluster_styles, round_up
+from eac_widgets.core.result import Result
+from eac_widgets.core.tree import ROUNDING, Tree
+from eac_widgets.plots.base.chart import Axis, ByK, Chart
+from eac_widgets.plots.base.cuts import Cursor, cuts_of
+from eac_widgets.plots.base.drawing import draw
+from eac_widgets.plots.base.geometry import paths
+from eac_widgets.plots.base.marks import Bands, Mark, Points, Strokes
+from eac_widgets.plots.base.style import ALERT, MUTED, axes_or_new
 
-_MOST_LINKS = 1200
-_LOG_TICKS = (0, 0.9, 0.99, 0.999, 1)
-
-
-def drawn_height(heights: Any, log: bool) -> Any:
-    """Where a height lies on the y axis."""
-    return log_heights(np.asarray(heights, dtype=float)) if log else heights
-
-
-def height_at(y: float, log: bool) -> float:
-    return max(0.0, 1 + LOG_FLOOR - float(np.exp(-y)) if log else y)
+_CROWDED = 0.99
+"""If the last few merges all lie above this, a linear axis cannot tell them apart."""
+_FEW = 5
 
 
-def node_at(tree: Tree, x: float, y: float, log: bool = False) -> int:
-    """The branch that a click means: the largest one under that point."""
-    position = int(np.clip(x, 0, tree.n_leaves - 1))
-    covers = (tree.starts <= position) & (position < tree.starts + tree.sizes)
-    covers[tree.n_leaves :] &= tree.levels <= height_at(y, log)
-    return int(np.flatnonzero(covers)[-1])
+@dataclass(frozen=True)
+class HeightAxis:
+    """Where heights are drawn: as they are, or at −log(1 − height + ``floor``)."""
+
+    label: str
+    top: float
+    floor: float | None = None
+
+    def place(self, heights: Any) -> Any:
+        if self.floor is None:
+            return heights
+        return np.log((1 + self.floor) / (np.maximum(1 - np.asarray(heights), 0) + self.floor))
+
+    def axis(self) -> Axis:
+        limits = (0.0, 1.04 * float(self.place(self.top)))
+        if self.floor is None:
+            return Axis(limits, self.label)
+        nines = [1 - 10.0**-power for power in range(7) if 10.0**-power > 2 * self.floor]
+        ticks = [(float(self.place(tick)), f"{tick:g}") for tick in (*nines, 1)]
+        return Axis(limits, self.label, ticks)
 
 
-class DendrogramPanel(Panel):
+def plain_heights(tree: Tree, label: str = "height") -> HeightAxis:
+    """With a top in coarse steps, so that the axis keeps still while the points move."""
+    highest = tree.levels.max(initial=0.0)
+    top = 1.2 ** np.ceil(np.log(1.04 * highest) / np.log(1.2)) if highest > 0 else 1
+    return HeightAxis(label, float(top))
+
+
+def heights_of(result: Result) -> HeightAxis:
+    """A log scale if the merges crowd near 1, which reaches just past the weakest of them."""
+    tree, label = result.tree, "1 − co-association"
+    if result.plan.linkage == "ward" or tree.levels.max(initial=0.0) > 1 + ROUNDING:
+        return plain_heights(tree, "Ward's distance" if result.plan.linkage == "ward" else "height")
+    gaps = 1 - tree.levels[tree.levels < 1 - ROUNDING]
+    crowded = len(gaps) > _FEW and gaps[-_FEW] < 1 - _CROWDED
+    if not len(gaps) or not (result.plan.log_heights or crowded):
+        return HeightAxis(label, 1.0)
+    return HeightAxis(label, 1.0, float(10 ** np.floor(np.log10(gaps[-1] / 2))))
+
+
+def tree_chart(tree: Tree, heights: HeightAxis, title: str = "Where the tree is cut") -> Chart:
     """Leaf i of the tree's order lies from x = i to i + 1."""
-
-    margins = (61, 22, 10, 22)
-
-    def __init__(self, ax: Axes) -> None:
-        super().__init__(ax)
-        ax.set_xticks([])
-        self._above = self.add_live(QuickLine([], [], color=MUTED, linewidth=1))
-        self._below = Series(self, coloured)
-        self._bands = Series(self, coloured, linewidth=5, solid_capstyle="butt")
-        self._chosen = self.add_line(color=ALERT, linewidth=1.4, zorder=3)
-        self._marks = self.add_line(color=ALERT, linewidth=5, solid_capstyle="projecting", zorder=3)
-        self._cut = self.add_line(color=INK, linewidth=1.3, linestyle=(0, (5, 3)), zorder=4)
-        self._caption = self.add_caption("right")
-
-    def update(
-        self,
-        tree: Tree,
-        cut: Cut | None = None,
-        styles: Ints | None = None,
-        selection: Ints | None = None,
-        *,
-        title: str = "Where the tree is cut",
-        ylabel: str = "height",
-        ceiling: float | None = None,
-        log: bool = False,
-    ) -> None:
-        """``ceiling`` is the greatest height possible. ``log`` spreads the heights near 1."""
-        n, highest = tree.n_leaves, tree.levels.max(initial=0.0)
-        top = float(drawn_height(ceiling or round_up(highest), log))
-        foot = -0.035 * top
-        self.set_backdrop(title=title, xlabel="points in tree order", ylabel=ylabel)
-        self.set_backdrop(log=log, xlim=(-0.005 * n, 1.005 * n), ylim=(2 * foot, 1.03 * top))
-
-        merges, links = _links(tree, log)
-        k = cut.n_clusters if cut else 1
-        labels = cut.labels if cut else np.zeros(n, np.intp)
-        styles = cluster_styles(labels) if styles is None else styles
-        first = tree.starts[n + merges]
-        below = merges < n - k
-        looks = styles[labels[tree.order[first[below]]]]
-        self._above.set_data(links[~below].reshape(-1, 2).T)
-        self._below.set(links[below], looks, linewidth=1.2 if n < 100 else 0.75)
-        bounds = tree.boundaries(k)
-        looks = styles[labels[tree.order[bounds[:-1]]]]
-        self._bands.set(strokes((bounds[:-1], foot), (bounds[1:], foot)), looks)
-
-        chosen = np.isin(tree.order, [] if selection is None else selection)
-        so_far = np.concatenate([[0], np.cumsum(chosen)])
-        sizes = tree.sizes[n + merges]
-        self._chosen.set_data(
-            links[so_far[first + sizes] - so_far[first] == sizes].reshape(-1, 2).T
-        )
-        a, b = runs(chosen)
-        self._marks.set_data(strokes((a, foot), (b, foot)).reshape(-1, 2).T)
-
-        caption = ""
-        if cut:
-            caption = f"{plural(k, 'cluster')} at {cut.height:.4g}{', a tie' * cut.splits_tie}"
-            self._cut.set_data([0, n], [min(drawn_height(cut.height, log), 1.02 * top)] * 2)
-        self._cut.set_visible(cut is not None)
-        self._caption.set_text(caption)
-        self.description = f"Dendrogram of {plural(n, 'point')}, {highest:.3g} high. {caption}"
-
-    def show_log(self, log: bool) -> None:
-        if log:
-            self.ax.set_yticks(drawn_height(_LOG_TICKS, log), [f"{tick:g}" for tick in _LOG_TICKS])
-            self.backdrop.pop("ylim", None)  # Ticks widen the limits.
-        else:
-            self.ax.set_yscale("linear")
-            self.ax.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
-
-
-def _links(tree: Tree, log: bool) -> tuple[Ints, Floats]:
-    """The merges that are worth drawing, and a ⊓ for each."""
     n = tree.n_leaves
-    heights = drawn_height(np.concatenate([np.zeros(n), tree.linkage_matrix[:, 2]]), log)
-    merges = np.arange(n - 1)
-    if n > _MOST_LINKS:  # In each narrow column keep the last merge, and root its legs.
-        columns = tree.starts[tree.children[::-1, 1]] * _MOST_LINKS // n
-        merges = np.sort(n - 2 - np.unique(columns, return_index=True)[1])
-        heights[n:][np.isin(np.arange(n - 1), merges, invert=True)] = heights[0]
-    x, (left, right), top = (
-        tree.starts + tree.sizes / 2,
-        tree.children[merges].T,
-        heights[n + merges],
+    first = tree.starts[n:]
+    links = Strokes(
+        _links(tree, heights, np.arange(n - 1)),
+        1.6 if n < 100 else 1,
+        upright=True,
+        colour=MUTED,
+        leaves=np.column_stack([first, first + tree.sizes[n:] - 1]),
+        by_cluster=True,
     )
-    corners = (x[left], heights[left]), (x[left], top), (x[right], top), (x[right], heights[right])
-    return merges, strokes(*corners)
+    return Chart(
+        title,
+        f"Dendrogram of {plural(n, 'point')}, {tree.levels.max(initial=0.0):.3g} high.",
+        Axis((0, n), "points in tree order", (), tree_order=True),
+        heights.axis(),
+        [links, Bands("bottom"), Bands("bottom", "selection", colour=ALERT)],
+    )
+
+
+def with_cut(
+    chart: Chart, tree: Tree, heights: HeightAxis, worded: tuple[int, ...], at: Cut | None = None
+) -> Chart:
+    """Adds a line halfway up the life of each k, and words for the cuts that are ``worded``.
+
+    ``at`` is a cut that was made at a given height, and is drawn there.
+    """
+    n, ks = tree.n_leaves, np.arange(1, tree.n_leaves + 1)
+    edges = np.concatenate([[0], tree.levels, [heights.top]])[::-1]
+    levels = heights.place(edges)
+    y, middles = (levels[:-1] + levels[1:]) / 2, (edges[:-1] + edges[1:]) / 2
+    notes = {}
+    for k in worded:
+        tie = 1 < k < n and edges[k - 1] - edges[k] <= ROUNDING * edges[k]
+        height = "" if heights.floor else f" at {middles[k - 1]:.3g}"
+        notes[k] = f"{plural(k, 'cluster')}{height}{', a tie' * bool(tie)}"
+    if at:
+        y[at.n_clusters - 1] = min(heights.place(at.height), 1.02 * levels[0])
+        notes[at.n_clusters] = f"{plural(at.n_clusters, 'cluster')} at {at.height:.4g}"
+    note = ByK(notes, "{k} clusters")
+    return replace(
+        chart,
+        note=note,
+        description=note.within(f"{chart.description} "),
+        marks=[*chart.marks, Strokes(paths((0, y), (n, y)), 1.7, dashed=True, only_at=ks)],
+        levels=levels[1:-1],
+    )
+
+
+def marked_link(tree: Tree, heights: HeightAxis, merge: int) -> list[Mark]:
+    """One merge in red, under a pointer."""
+    link = _links(tree, heights, np.array([merge]))
+    tip = link[:, 1:3].mean(axis=1) + np.array([0, 0.025 * heights.place(heights.top)])
+    return [Strokes(link, 3, colour=ALERT), Points(tip, 10, "v", colour=ALERT)]
+
+
+def _links(tree: Tree, heights: HeightAxis, merges: Any) -> Floats:
+    """A ⊓ for each merge."""
+    n = tree.n_leaves
+    y = heights.place(np.concatenate([np.zeros(n), tree.linkage_matrix[:, 2]]))
+    x, (left, right), top = tree.starts + tree.sizes / 2, tree.children[merges].T, y[n + merges]
+    return paths((x[left], y[left]), (x[left], top), (x[right], top), (x[right], y[right]))
 
 
 def dendrogram(
@@ -132,10 +134,14 @@ def dendrogram(
 ) -> Axes:
     """A linkage matrix, cut if a cut is given, or the tree and cut of a fitted ``EAC``."""
     result = getattr(Z, "result_", Z)
-    tree, cut = (result.tree, result.cut) if hasattr(result, "tree") else (Tree(Z), None)
+    fitted = hasattr(result, "tree")
+    tree, cut = (result.tree, result.cut) if fitted else (Tree(Z), None)
+    at_height = fitted and result.plan.distance_threshold is not None
     if n_clusters is not None or height is not None:
-        cut = cut_tree(tree, n_clusters, height)
-    panel = DendrogramPanel(axes_or_new(ax, 640, 320))
-    title = "Where the tree is cut" if cut else "The order of the merges"
-    panel.update(tree, cut, title=title, log=hasattr(result, "plan") and result.plan.log_heights)
-    return panel.ax
+        cut, at_height = cut_tree(tree, n_clusters, height), height is not None
+    heights, k = heights_of(result) if fitted else plain_heights(tree), cut.n_clusters if cut else 1
+    if cut:
+        chart = with_cut(tree_chart(tree, heights), tree, heights, (k,), cut if at_height else None)
+    else:
+        chart = tree_chart(tree, heights, "The order of the merges")
+    return draw(chart, axes_or_new(ax, 640, 320), cuts_of(tree, tree.labels(k)), Cursor(k))

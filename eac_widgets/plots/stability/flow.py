@@ -8,7 +8,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
 
 from eac_widgets._support.arrays import Floats, Ints
-from eac_widgets.plots.base.panel import strokes
+from eac_widgets.plots.base.geometry import paths
 from eac_widgets.plots.base.style import axes_or_new, cluster_styles, colour_of, style_axes
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def assignment_flow(stability: "Stability", *, ax: Axes | None = None) -> Axes:
         sizes = np.bincount(labels)
         low = _starts(sizes, np.arange(len(sizes)), gap)
         left, right, high = k - _HALF_BAR, k + _HALF_BAR, low + sizes
-        shapes += list(strokes((left, low), (left, high), (right, high), (right, low))[:, :4])
+        shapes += list(paths((left, low), (left, high), (right, high), (right, low)))
         colours += [colour_of(style) for style in styles]
     ax.add_collection(PolyCollection(shapes, facecolors=colours, lw=0))
     reach = (1 + _GAPS) * n / 2

@@ -5,19 +5,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from eac_widgets._support.checks import check_choice
-from eac_widgets.plots.base.panel import Panel
-from eac_widgets.plots.base.style import (
-    FAINT,
-    MUTED,
-    PALETTE,
-    add_legend,
-    axes_or_new,
-    new_figure,
-    round_up,
-)
+from eac_widgets.plots.base.chart import Axis, Chart, Key
+from eac_widgets.plots.base.drawing import draw
+from eac_widgets.plots.base.geometry import paths
+from eac_widgets.plots.base.marks import Boxes, Points, Strokes
+from eac_widgets.plots.base.style import FAINT, MUTED, PALETTE, axes_or_new, new_figure, round_up
 
 if TYPE_CHECKING:
     from eac_widgets.analysis.stability.k_evidence import EvidenceForK
@@ -39,58 +33,42 @@ MEASURES = {
 }
 
 
-class KMeasurePanel(Panel):
-    margins = (50, 34, 8, 22)
+def k_measure_chart(
+    table: Any, measure: str, favoured: int | None = None, current: int | None = None
+) -> Chart:
+    """A column of a table by k. ``favoured`` is ringed, and ``current`` is shaded."""
+    (name, ylabel, unfavoured), ks = MEASURES[measure], table["k"].to_numpy()
+    values = table[measure].to_numpy()
+    reference = np.asarray(table.get(f"reference_{measure}", values * np.nan))
+    compared = bool(np.isfinite(reference).any())
+    known = np.nan_to_num([values, reference])
+    top = round_up(known.max())
+    bottom = -round_up(-known.min()) if known.min() < -0.05 * top else -0.07 * top
+    line, shaded = np.column_stack([ks, values]), ks[ks == current]
 
-    def __init__(self, ax: Axes) -> None:
-        super().__init__(ax)
-        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-        ax.locator_params("y", nbins=4, steps=[1, 2, 5, 10])
-        self.set_backdrop(xlabel="number of clusters, k")
-        self._current = self.add_line(color=FAINT, lw=7, alpha=0.6, solid_capstyle="butt", zorder=1)
-        self._reference = self.add_line(color=MUTED, ls="--", lw=1.2)
-        self._values = self.add_line(color=PALETTE[0], marker="o", ms=3.5, lw=1.4)
-        self._favoured = self.add_line(color=PALETTE[5], marker="o", ms=10, mfc="none", mew=1.6)
-        self._title = self.add_caption("left", fontweight="bold")
-
-    def update(
-        self, table: Any, measure: str, favoured: int | None = None, current: int | None = None
-    ) -> None:
-        """Plot a column of a table by k. ``favoured`` is ringed, and ``current`` is shaded."""
-        (name, ylabel, unfavoured), ks = MEASURES[measure], table["k"].to_numpy()
-        values = table[measure].to_numpy()
-        reference = np.asarray(table.get(f"reference_{measure}", values * np.nan))
-        compared = bool(np.isfinite(reference).any())
-        known = np.nan_to_num([values, reference])
-        top = round_up(known.max())
-        limits = (-round_up(-known.min()) if known.min() < -0.05 * top else -0.07 * top), 1.08 * top
-        limits = limits[0], limits[1] + 0.17 * top * compared
-        self.set_backdrop(xlim=(ks[0] - 0.6, ks[-1] + 0.6), ylim=limits, ylabel=ylabel)
-        self.set_backdrop(reference=compared)
-        self._values.set_data(ks, values)
-        self._reference.set_data(ks, reference)
-        self._favoured.set_data(ks[ks == favoured], values[ks == favoured])
-        self._current.set_data([current or np.nan] * 2, [limits[0], 1.04 * top])
-
-        reading = f"favours k = {favoured}" if favoured else unfavoured
-        if measure == "pac" and not compared:
-            reading = "no reference"
-        title = f"{name}: {reading if np.isfinite(values).any() else 'not available'}"
-        self._title.set_text(title)
-        self.description = f"{title}. Line chart for k from {ks[0]} to {ks[-1]}."
-
-    def show_reference(self, shown: bool) -> None:
-        if shown:
-            place = {"loc": "upper right", "borderaxespad": 0, "handlelength": 1.8}
-            add_legend(self.ax, [self._reference], ["data without clusters"], **place)
-        elif legend := self.ax.get_legend():
-            legend.remove()
+    reading = f"favours k = {favoured}" if favoured else unfavoured
+    if measure == "pac" and not compared:
+        reading = "no reference"
+    title = f"{name}: {reading if np.isfinite(values).any() else 'not available'}"
+    return Chart(
+        title,
+        f"{title}. Line chart for k from {ks[0]} to {ks[-1]}.",
+        Axis((ks[0] - 0.6, ks[-1] + 0.6), "number of clusters, k", whole=True),
+        Axis((bottom, 1.08 * top), ylabel),
+        [
+            Boxes(paths((shaded - 0.3, bottom), (shaded + 0.3, 1.04 * top)), colour=FAINT),
+            Strokes(np.column_stack([ks, reference])[None], 1.6, dashed=True, colour=MUTED),
+            Strokes(line[None], 1.8, colour=PALETTE[0]),
+            Points(line, 5, colour=PALETTE[0]),
+            Points(line[ks == favoured], 13, "ring", colour=PALETTE[5]),
+        ],
+        legend=[Key("data without clusters", MUTED, "s")] * compared,
+        legend_inside=True,
+    )
 
 
 def _drawn(ax: Axes | None, *arguments: Any) -> Axes:
-    panel = KMeasurePanel(axes_or_new(ax))
-    panel.update(*arguments)
-    return panel.ax
+    return draw(k_measure_chart(*arguments), axes_or_new(ax))
 
 
 def pac(stability: "Stability", *, ax: Axes | None = None) -> Axes:

@@ -2,16 +2,21 @@
 
 import io
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import ipywidgets
 import numpy as np
 from matplotlib.figure import Figure
-from PIL import Image
 
-from eac_widgets.plots.base.style import new_figure
+from eac_widgets._support.memo import Memo
+from eac_widgets.plots.base.cuts import Cursor, Cuts
+from eac_widgets.plots.base.style import DPI, new_figure
 from eac_widgets.widgets.base.canvas import Canvas
 from eac_widgets.widgets.base.closing import close_widgets
+from eac_widgets.widgets.base.packing import cursor_parts, cuts_part
+from eac_widgets.widgets.base.stage import Stage
+from eac_widgets.widgets.base.worker import Update
 
 _USUAL_WIDTH = 888
 """Of a notebook's output on a 1366-pixel screen. It serves until the browser reports."""
@@ -21,7 +26,7 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
     """``mosaic`` has a string for each row, such as ``"tree tree lifetimes"``.
 
     Its words are the names of ``canvases``, or of other widgets in ``extras``. ``corners`` puts
-    small controls over the top right of a canvas. ``height`` is a share of the standard height.
+    small controls over the top right of a part. ``height`` is a share of the standard height.
     ``alternative`` is a mosaic for a later ``arrange``, whose canvases need a size before that.
     """
 
@@ -38,7 +43,13 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
         super().__init__()
         self.add_class("eac-board")
         self.canvases = {canvas.name: canvas for canvas in canvases}
-        self._parts = [*self.canvases.items(), *(extras or {}).items(), *(corners or {}).items()]
+        self._stages = [Stage(canvases)] if canvases else []
+        self._packed: dict[str, bytes] = {}
+        self._hidden: set[str] = set()
+        self._memo = Memo()
+        for canvas in canvases:
+            canvas.on_frame = self._carry
+        self._parts = [*(extras or {}).items(), *(corners or {}).items()]
         for name, widget in self._parts:
             widget.layout.grid_area = name
         for corner in (corners or {}).values():
@@ -62,12 +73,56 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
             self.layout.grid_template_columns = (
                 f"repeat({n_columns}, round(down, 100% / {n_columns}, 1px))"
             )
-        self.children = [widget for name, widget in self._parts if name in self._mosaic]
+        extras = [widget for name, widget in self._parts if name in self._mosaic]
+        self.children = [*self._stages[:1], *extras]
+        self.hide(*self._hidden)
+
+    def hide(self, *names: str) -> None:
+        """Leave the places of these canvases empty, and of no others."""
+        self._hidden = set(names)
+        for stage in self._stages[:1]:
+            stage.shown = [n for n in self.canvases if n in self._mosaic and n not in names]
+
+    def link(self, cursor: Cursor, cuts: Cuts | None = None) -> Update:
+        """The update that gives all canvases this cut and selection, and this tree to cut."""
+        parts = cursor_parts(cursor)
+        if cuts:
+            parts |= self._memo("cuts", cuts, lambda: cuts_part(cuts))
+
+        def update() -> None:
+            for canvas in self.canvases.values():
+                canvas.cursor, canvas.cuts = cursor, cuts
+            self._carry(parts)
+
+        return update
+
+    def at_once(self, update: Update) -> Update:
+        """``update`` as one message, so that the panels change in the same frame."""
+
+        def held() -> None:
+            with ExitStack() as stack:
+                for stage in self._stages:
+                    stack.enter_context(stage.hold_sync())
+                update()
+
+        return held
+
+    def alone(self, name: str) -> Stage:
+        """Another widget for one canvas, which follows this board."""
+        self._stages.append(stage := Stage([self.canvases[name]]))
+        stage.show(self._packed)
+        return stage
 
     def close(self) -> None:
-        for _, widget in getattr(self, "_parts", ()):
+        extras = [widget for _, widget in getattr(self, "_parts", ())]
+        for widget in (*getattr(self, "_stages", ()), *extras):
             close_widgets(widget)
         super().close()
+
+    def _carry(self, parts: dict[str, bytes]) -> None:
+        self._packed |= parts
+        for stage in self._stages:
+            stage.show(parts)
 
     def _box(self, name: str) -> tuple[float, ...]:
         """A part's left, top, width and height on the usual screen."""
@@ -79,21 +134,15 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
         """The canvases as they are now, drawn again as a matplotlib figure."""
         n_rows, n_columns = self._mosaic.shape
         figure = new_figure(1.15 * self._cell[0] * n_columns, 1.25 * self._cell[1] * n_rows)
-        mosaic = np.where(np.isin(self._mosaic, list(self.canvases)), self._mosaic, ".")
-        for name, ax in figure.subplot_mosaic(mosaic.tolist()).items():
+        mosaic = np.where(
+            np.isin(self._mosaic, [*self.canvases.keys() - self._hidden]), self._mosaic, "."
+        )
+        mosaic = mosaic[(mosaic != ".").any(axis=1)]
+        for name, ax in (figure.subplot_mosaic(mosaic.tolist()) if mosaic.size else {}).items():
             self.canvases[name].draw(ax)
         return figure
 
     def picture(self) -> bytes:
-        """A PNG of the frames on show, which takes no drawing."""
-        width, height = self._cell
-        n_rows, n_columns = self._mosaic.shape
-        sheet = Image.new("RGB", (round(width * n_columns), round(height * n_rows)), "white")
-        for name, canvas in self.canvases.items():
-            if canvas.frame is not None and name in self._mosaic:
-                left, top, *room = map(round, self._box(name))
-                image = canvas.frame.pixels.copy()
-                image.thumbnail((room[0], room[1]))
-                sheet.paste(image, (left, top))
-        sheet.save(png := io.BytesIO(), "png", compress_level=3)
+        """``figure()`` as a PNG of the board's usual size."""
+        self.figure().savefig(png := io.BytesIO(), format="png", dpi=DPI / 1.15)
         return png.getvalue()

@@ -1,17 +1,22 @@
-"""The widget that shows a panel's picture and reports the pointer in data coordinates."""
+"""A place on a board for one panel: a chart that the browser draws, or a matplotlib picture."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-import anywidget
 import numpy as np
-import traitlets
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
 
 from eac_widgets._support.arrays import Floats
-from eac_widgets.widgets.base.assets import asset
-from eac_widgets.widgets.base.painter import Drawing, Frame, Painter
+from eac_widgets.plots.base.chart import ByK, Chart
+from eac_widgets.plots.base.cuts import Cursor, Cuts
+from eac_widgets.plots.base.drawing import draw
+from eac_widgets.plots.base.style import DPI
+from eac_widgets.widgets.base.packing import chart_parts, pack
 from eac_widgets.widgets.base.worker import Update
 
 ARROW_STEPS = {"ArrowLeft": -1, "ArrowUp": -1, "ArrowRight": 1, "ArrowDown": 1}
@@ -21,9 +26,11 @@ ARROW_STEPS = {"ArrowLeft": -1, "ArrowUp": -1, "ArrowRight": 1, "ArrowDown": 1}
 class Pointer:
     """Something that the user did on a canvas."""
 
-    kind: str  # "click", "hover", "leave", "key", or the canvas's ``drag``
-    path: Floats  # (m, 2) data coordinates, from where it began to where it is
+    kind: str  # "click", "key", "lasso", "stroke", "clear", "cut", "row" or "leaves"
+    path: Floats = field(default_factory=lambda: np.empty((0, 2)))  # in data coordinates
     key: str = ""
+    number: int = 0  # The k of a "cut", or the "row".
+    spans: Sequence[Sequence[int]] = ()  # The starts and stops of "leaves", in tree order.
 
     @property
     def x(self) -> float:
@@ -34,55 +41,110 @@ class Pointer:
         return float(self.path[-1, 1])
 
 
-class Canvas(anywidget.AnyWidget):
-    _esm = asset("canvas.js")
+@dataclass(frozen=True)
+class Use:
+    """What can be done on a canvas. ``static/panels/actions.js`` says what each gesture does."""
 
-    image = traitlets.Bytes().tag(sync=True)
-    description = traitlets.Unicode().tag(sync=True)
-    name = traitlets.Unicode().tag(sync=True)
-    size = traitlets.Tuple((296.0, 220.0, 1.0)).tag(sync=True)
-    """As the browser reports it: width and height in zoomed pixels, and device pixels to each."""
-    drag = traitlets.Enum(["", "level", "box", "lasso", "stroke"], "").tag(sync=True)
-    """What a drag does. "level" reports as it moves, and the others when they end."""
-    hover = traitlets.Bool(False).tag(sync=True)
-    hint = traitlets.Unicode().tag(sync=True)
-    """The tooltip: what can be done here."""
-    tip = traitlets.Unicode().tag(sync=True)
-    """Text that follows the pointer."""
+    hint: str = ""
+    drag: Literal["", "level", "box", "lasso", "stroke"] = ""
+    click: Literal["", "place", "row", "branch", "bar", "level"] = ""
+    zoom: bool = False
+    buttons: tuple[
+        tuple[str, str, str], ...
+    ] = ()  # The label, the tooltip, and the key it presses.
 
-    def __init__(self, name: str, drawing: Drawing, **traits: Any) -> None:
-        super().__init__(name=name, **traits)
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A finished panel, and the call that made it."""
+
+    call: tuple[Any, ...]
+    parts: dict[str, bytes]  # for the browser
+    description: str | ByK
+    chart: Chart | None = None
+    to_data: Any = None  # (3, 3) for a picture: from shares of its size to data coordinates
+
+
+class Canvas:
+    """``drawing`` makes a ``Chart`` of the arguments of ``paint``. By default that is given one."""
+
+    def __init__(
+        self, name: str, drawing: Callable[..., Any] = lambda chart: chart, **use: Any
+    ) -> None:
+        self.name, self.drawing, self.use = name, drawing, Use(**use)
         self.frame: Frame | None = None
-        self.on_pointer: Callable[[Pointer], None] = lambda pointer: None
-        self._painter = Painter(drawing)
-        self.add_class("eac-canvas")
-        self.on_msg(self._receive)
+        self.cuts: Cuts | None = None
+        self.cursor = Cursor()
+        self.size: tuple[float, ...] = (296.0, 220.0, 1.0)
+        """Of a picture: its width and height in CSS pixels, and device pixels to each."""
+        self.on_pointer: Callable[..., None] = lambda pointer, gesture=0: None
+        self.on_resize: Callable[[], None] = lambda: None
+        self.on_frame: Callable[[dict[str, bytes]], None] = lambda parts: None
+        self._latest: Frame | None = None
 
-    def paint(self, *args: Any, **kwargs: Any) -> Update:
-        """Draw on the worker's thread, and return the update that shows the picture."""
-        frame = self._painter.paint(self.size, args, kwargs)
+    @property
+    def description(self) -> str:
+        words = self.frame.description if self.frame else ""
+        return words.at(self.cursor.k) if isinstance(words, ByK) else words
+
+    def paint(self, *args: Any) -> Update:
+        """Work on the worker's thread, and return the update that shows the panel."""
+        frame, call = self._latest, (self.size, *args)
+        if frame is None or not _same(frame.call, call):
+            self._latest = frame = self._frame_of(call)
 
         def show() -> None:
             self.frame = frame
-            with self.hold_sync():
-                self.image, self.description = frame.image, frame.description
+            self.on_frame(frame.parts)
 
         return show
 
-    def draw(self, ax: Axes) -> Any:
+    def draw(self, ax: Axes) -> None:
         """Draw what is shown again, on an axes of a static figure."""
-        drawing = self._painter.drawing
         if self.frame is None:
-            return ax.set_axis_off()
-        if not isinstance(drawing, type):
-            return drawing(*self.frame.args, **self.frame.kwargs, ax=ax)
-        panel = drawing(ax)
-        panel.update(*self.frame.args, **self.frame.kwargs)
-        panel.finish_figure()
-        return panel
+            ax.set_axis_off()
+        elif self.frame.chart is None:
+            self.drawing(*self.frame.call[1:], ax=ax)
+        else:
+            draw(self.frame.chart, ax, self.cuts, self.cursor)
 
-    def _receive(self, _: Any, message: dict[str, Any], buffers: Any) -> None:
-        if self.frame is not None:
-            shares = np.array([[*point, 1] for point in message.get("path", [[0, 0]])], float)
-            path = (shares @ self.frame.to_data.T)[:, :2]
-            self.on_pointer(Pointer(message["kind"], path, message.get("key", "")))
+    def _frame_of(self, call: tuple[Any, ...]) -> Frame:
+        chart = self.drawing(*call[1:])
+        return Frame(call, chart_parts(self.name, chart), chart.description, chart)
+
+
+class Picture(Canvas):
+    """``drawing`` is any function that draws on a matplotlib axes, which it takes as ``ax=``."""
+
+    def _frame_of(self, call: tuple[Any, ...]) -> Frame:
+        (width, height, ratio), *args = call
+        figure = Figure((width / DPI, height / DPI), DPI * ratio, layout="constrained")
+        canvas: Any = FigureCanvasAgg(figure)
+        ax = figure.add_subplot()
+        self.drawing(*args, ax=ax)
+        canvas.draw()
+        pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        pixels.save(png := io.BytesIO(), "png", compress_level=1)
+        across, down = figure.bbox.size
+        to_pixels = np.array([[across, 0, 0], [0, -down, down], [0, 0, 1]])
+        to_data = np.linalg.inv(ax.transData.get_affine().get_matrix()) @ to_pixels
+        part = {"png": np.frombuffer(png.getvalue(), np.uint8), "description": describe(ax)}
+        return Frame(call, {f"rest {self.name}": pack(part)}, describe(ax), to_data=to_data)
+
+
+def describe(ax: Axes) -> str:
+    """A text description of a plot, from its own words."""
+    legend = ax.get_legend()
+    words = [text.get_text() for text in [*ax.texts, *(legend.get_texts() if legend else [])]]
+    axes = " against ".join(label for label in (ax.get_ylabel(), ax.get_xlabel()) if label)
+    parts = [ax.get_title("left") or ax.get_title(), axes, ", ".join(words[:40])]
+    return ". ".join(part.replace("\n", " ") for part in parts if part)
+
+
+def _same(a: Any, b: Any) -> bool:
+    """Equal plain values, or the same object: stages' outputs never change."""
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(_same, a, b))
+    return a is b or (
+        type(a) is type(b) and (isinstance(a, str | int | float) or callable(a)) and a == b
+    )

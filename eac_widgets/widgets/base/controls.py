@@ -33,6 +33,10 @@ class Binding:
         self._to_control, self._to_trait = to_control, to_trait
         self._showing = False
         self._sent: deque[float] = deque(maxlen=100)
+        if isinstance(control, ipywidgets.IntRangeSlider):
+            # Its handles are set one by one, and each state between is reported as a change.
+            # The end of a drag, or a key, comes from the user alone.
+            control.continuous_update = False
         self.show()
         owner.observe(lambda _: self.show(), name)
         control.observe(self._control_changed, "value")
@@ -41,9 +45,11 @@ class Binding:
         """Show the trait's value, after setting any of the control's other ``properties``."""
         self._showing = True
         try:
-            for name, value in properties.items():
-                setattr(self.control, name, value)
-            self._show_value(self._to_control(getattr(self._owner, self._name)))
+            # As one message: a slider that is told its limits first clamps its old value.
+            with self.control.hold_sync():
+                for name, value in properties.items():
+                    setattr(self.control, name, value)
+                self._show_value(self._to_control(getattr(self._owner, self._name)))
         finally:
             self._showing = False
 
@@ -121,6 +127,15 @@ def slider(
 ) -> Binding:
     """``span`` is (least, most, step). A whole step makes a slider of whole numbers."""
     low, high, step = span
+    if readout.endswith("%"):  # The readout takes what is typed as a plain number, "5%" as 5.
+        in_percent = (100 * low, 100 * high, 100.0 * step)
+        convert = {
+            "to_control": lambda share: round(100 * share, 8),
+            "to_trait": lambda percent: round(percent / 100, 10),
+        }
+        binding = slider(owner, name, label, in_percent, tooltip, f"{readout[:-1]}f", **convert)
+        binding.control.add_class("eac-percent")
+        return binding
     kind = ipywidgets.IntSlider if isinstance(step, int) else ipywidgets.FloatSlider
     control = kind(min=low, max=high, step=step, description=label, tooltip=tooltip)
     control.readout_format = readout or control.readout_format
@@ -131,13 +146,6 @@ def button(owner: Owner, label: str, tooltip: str, action: Callable[[], object])
     control = ipywidgets.Button(description=label, tooltip=tooltip)
     control.on_click(owner.guarded(lambda _: action()))
     return control
-
-
-def tabs(owner: Owner, name: str, options: Mapping[str, tuple[str, str]]) -> Any:
-    """``options`` maps each value to its label and tooltip."""
-    pairs = [(label, value) for value, (label, _) in options.items()]
-    control = ipywidgets.ToggleButtons(options=pairs, tooltips=[tip for _, tip in options.values()])
-    return Binding(owner, name, control.add_class("eac-tabs")).control
 
 
 def row(*parts: Any) -> Any:

@@ -1,5 +1,7 @@
 """The line that says what is shown, what is being worked on, or what went wrong."""
 
+from typing import Any
+
 import anywidget
 import traitlets
 
@@ -14,8 +16,16 @@ class Status(anywidget.AnyWidget):
     error = traitlets.Unicode().tag(sync=True)
     tooltips = traitlets.Dict().tag(sync=True)
     """Of the dashboard's dropdowns, by label. ipywidgets leaves theirs off the page."""
+    pointer = traitlets.Unicode().tag(sync=True)
+    """The words on a button after the summary, if any. A press sends an empty message."""
+    comm_id = traitlets.Unicode().tag(sync=True)
+    """By which the browser can tell that the kernel has gone."""
     stage = traitlets.Unicode().tag(sync=True)
     """What long work is under way, if any."""
     done = traitlets.Float(0).tag(sync=True)
     stale = traitlets.Int(0).tag(sync=True)
     """0 when the pictures are current. Otherwise a number that changes whenever they do."""
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self.comm_id = self.model_id

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from eac_widgets._support.memo import Memo
 from eac_widgets._support.progress import Progress
 from eac_widgets.widgets.base.board import Board
-from eac_widgets.widgets.base.canvas import Canvas
+from eac_widgets.widgets.base.canvas import Picture
 from eac_widgets.widgets.base.closing import close_widgets
 from eac_widgets.widgets.base.owner import Owner
 from eac_widgets.widgets.base.worker import Update
@@ -52,7 +52,7 @@ class Tab:
 
     def build(self) -> None:
         """Make ``board``."""
-        self.board = Board(["plot"], [self.dashboard.attach(Canvas("plot", self.plot))])
+        self.board = Board(["plot"], [self.dashboard.attach(Picture("plot", self.plot))])
 
     def work(self, scene: Any, progress: Progress) -> Iterator[Update]:
         """Runs on the worker's thread, after every change while this tab is open."""

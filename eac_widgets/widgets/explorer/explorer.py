@@ -1,9 +1,9 @@
 """``Explorer``: evidence accumulation, live."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import ipywidgets
 import numpy as np
@@ -11,34 +11,37 @@ import pandas as pd
 import traitlets
 from matplotlib.figure import Figure
 
-from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.arrays import Floats
 from eac_widgets._support.checks import check_choice, check_integer
 from eac_widgets._support.progress import Progress
-from eac_widgets.analysis.embedding import embed
-from eac_widgets.core.options import K_RULES, LINKAGES, RECIPES, Options
+from eac_widgets._support.scores import ari
+from eac_widgets.core.options import K_RULES, LINKAGES, RECIPES
 from eac_widgets.core.partitions import INITS
-from eac_widgets.core.pipeline import Stages
 from eac_widgets.core.result import Result
 from eac_widgets.data import export
+from eac_widgets.data.datasets import DATASETS
 from eac_widgets.data.export import Target
 from eac_widgets.data.own import from_partitions
-from eac_widgets.plots.base.projection import Projection
-from eac_widgets.plots.base.style import cluster_styles
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.closing import close_widgets
 from eac_widgets.widgets.base.traits import Settings, Whole, highlight, setting
 from eac_widgets.widgets.dashboard import Dashboard
+from eac_widgets.widgets.data_source.source import DataSource
 from eac_widgets.widgets.data_source.tab import DataTab
 from eac_widgets.widgets.explorer.aligned import aligned
+from eac_widgets.widgets.explorer.charts import PER_PAGE
 from eac_widgets.widgets.explorer.method_controls import MethodControls
+from eac_widgets.widgets.explorer.page import checked_vary, page_html
 from eac_widgets.widgets.explorer.scenarios import SCENARIOS
-from eac_widgets.widgets.explorer.scene import Scene, on_own_rows
+from eac_widgets.widgets.explorer.scene import ROW_SETTINGS, Scene
+from eac_widgets.widgets.explorer.scene_maker import SceneMaker
 from eac_widgets.widgets.explorer.script import explorer_script
 from eac_widgets.widgets.explorer.tabs.choose_k import ChooseKTab
 from eac_widgets.widgets.explorer.tabs.classes import ClassesTab
 from eac_widgets.widgets.explorer.tabs.draw import DrawTab
 from eac_widgets.widgets.explorer.tabs.k_map import KMapTab
 from eac_widgets.widgets.explorer.tabs.panels import PanelsTab
+from eac_widgets.widgets.explorer.tabs.pinned import PinnedTab
 from eac_widgets.widgets.explorer.tabs.profile import ProfileTab
 from eac_widgets.widgets.explorer.tabs.trust import TrustTab
 from eac_widgets.widgets.explorer.tabs.why import WhyTab
@@ -48,8 +51,9 @@ from eac_widgets.widgets.export.tab import ExportTab
 _MOST_DOWNLOADED_LEAVES = 5_000
 """Of a co-association that goes through the browser: 200 MB."""
 _NO_ROWS = np.empty(0, np.intp)
-_OTHER_ROWS = ("dataset", "n_samples", "data_seed", "_own_data", "_strokes", "read_options")
-"""Settings after which a row's position means another row."""
+_NOT_VARIED = ("view", "n_jobs")
+_FAILS_BELOW = 0.5
+"""The ARI under which the status line points to the diagnosis."""
 
 
 class Explorer(Dashboard):
@@ -58,12 +62,20 @@ class Explorer(Dashboard):
     ``data`` is a built-in name, array, DataFrame or path. ``partitions`` and ``weights`` are as in
     ``consensus``, and need no data. Every control is an attribute, named as in ``EAC`` and
     ``make_dataset``, and may be given here as a keyword. ``tabs`` adds subclasses of ``Tab``.
+    With no data and no ``recipe`` it opens on the classic recipe, until it is given data.
     """
 
     TABS = (
-        *(PanelsTab, WhyTab, KMapTab, ChooseKTab, TrustTab, ClassesTab, ProfileTab),
+        *(PanelsTab, ClassesTab, ProfileTab, PinnedTab, WhyTab, KMapTab, ChooseKTab, TrustTab),
         *(DataTab, DrawTab, ExportTab),
     )
+    TAB_GROUPS: ClassVar = {
+        "Result": ("panels", "classes", "profile", "pinned"),
+        "Why?": ("why", "k_map"),
+        "How sure?": ("choose_k", "trust"),
+        "Data": ("data", "draw"),
+    }
+    OF_THE_DATA = ("n_clusters", "distance_threshold")
 
     recipe = setting(traitlets.Enum(RECIPES, "auto"))
     n_partitions = setting(Whole(200, min=1))
@@ -92,7 +104,7 @@ class Explorer(Dashboard):
     """The partition, counted from 0, that fills the grid."""
     page = highlight(Whole(0))
     colour_by = highlight(traitlets.Enum(["cluster", "confidence", "class"], "cluster"))
-    _pair = highlight(traitlets.Tuple())
+    _pinned = highlight(traitlets.Any(None))
 
     def __init__(
         self,
@@ -109,16 +121,49 @@ class Explorer(Dashboard):
         elif weights is not None:
             raise ValueError("weights go with partitions.")
         self._singles: list[Any] = []
-        self._styled: tuple[Ints, Ints] | None = None
+        self._maker = SceneMaker()
+        self._teaching = False  # Whether the recipe is classic for the lesson's sake, unasked.
+        bare = data is None and not settings.keys() & {"recipe", "dataset"}
         scenario = settings.pop("scenario", None)
         check_choice("scenario", scenario, [None, *SCENARIOS])
-        super().__init__(data, true_labels, **SCENARIOS.get(scenario, {}) | settings)
+        opening: dict[str, Any] = {"recipe": "classic"} if bare else {}
+        super().__init__(data, true_labels, **opening | SCENARIOS.get(scenario, {}) | settings)
+        self._teaching = bare
 
     @property
     def result(self) -> Result:
         """The result for the settings as they are now. It waits for work that is under way."""
         scene = self._current()
         return aligned(scene.result, scene.data)
+
+    @property
+    def pinned(self) -> Result | None:
+        """The result that ``pin`` kept."""
+        return self._pinned and aligned(self._pinned.result, self._pinned.data)
+
+    def pin(self) -> Self:
+        """Keep the current result, and open the tab that shows it beside those that follow."""
+        scene = self._current()
+        settings = Settings(**vars(scene.settings) | {"_pinned": None})  # Or pins would chain.
+        return self.set(_pinned=replace(scene, settings=settings), view=PinnedTab.name)
+
+    def unpin(self) -> Self:
+        """Forget the pinned result."""
+        return self.set(_pinned=None, view=PanelsTab.name if self.view == "pinned" else self.view)
+
+    def save_html(
+        self,
+        path: Target,
+        vary: Mapping[str, Iterable[Any]] | None = None,
+        *,
+        overwrite: bool = False,
+    ) -> Path:
+        """Write the five panels as one page that works offline, without Python.
+
+        ``vary`` gives lists of values by setting, such as ``{"noise": [0, 0.02]}``. The page gets
+        a control for each, and a result for every combination.
+        """
+        return export.save_page(lambda: self._page(vary), path, overwrite=overwrite)
 
     def figure(self) -> Figure:
         """The five panels, for the current settings, as a matplotlib figure."""
@@ -153,17 +198,19 @@ class Explorer(Dashboard):
     def exports(self) -> list[Export]:
         rows = "Your rows, with cluster and confidence, and the selection if there is one."
         leaves = "A row and a column for each leaf of the tree, in the table's order."
+        page = "The panels in one file, which works offline and without Python."
         return [
             table_export("Labelled table", rows, "clusters", self.labelled_table),
             matrix_export("Co-association", leaves, "coassociation", self._small_coassociation),
             linkage_export(lambda: self.result.linkage_matrix),
+            Export("Web page", page, "page", ("html",), lambda _: self._page(None)),
             *super().exports(),
         ]
 
     def panel(self, name: str) -> Any:
         """One panel as a widget of its own, which stays linked to this explorer."""
         check_choice("name", name, self.board.canvases)
-        single = ipywidgets.VBox([self.status, self.board.canvases[name]])
+        single = ipywidgets.VBox([self.status, self.board.alone(name)])
         self._singles.append(single.add_class("eac-dashboard").add_class("eac-single"))
         return single
 
@@ -176,12 +223,19 @@ class Explorer(Dashboard):
         data, method = self.data_controls, MethodControls(self)
         self._method = method
         more, folded = controls.fold([*data.folded, *method.folded])
+        self.status.on_msg(self.guarded(lambda *_: self.set(view=WhyTab.name)))
         above = [
-            controls.row(data.dataset, data.upload, data.noise, method.size, method.linkage),
-            controls.row(tab_bar, method.scenario, more),
+            controls.row(data.dataset, data.upload, data.noise, method.scenario),
+            controls.row(method.recipe, method.size, method.linkage, method.pin),
+            controls.row(tab_bar, more),
             folded,
         ]
         return above, [controls.row(method.player, method.colours)]
+
+    def _page(self, vary: Any) -> bytes:
+        lists = checked_vary({} if vary is None else vary, self._method_settings())
+        # With a source of its own, for the worker may be using this explorer's.
+        return page_html(DataSource(self), self._settings(), lists).encode()
 
     def _small_coassociation(self) -> Floats:
         evidence = self.result.evidence
@@ -207,49 +261,57 @@ class Explorer(Dashboard):
         ends = () if proposal.value is None else proposal.value
         return tuple(check_integer("Each end of k_range", k, 1) for k in ends) or None
 
+    @traitlets.validate("recipe")
+    def _note_recipe(self, proposal: Any) -> Any:
+        self._teaching = False  # Also when it is set to the value that it has.
+        return proposal.value
+
     def _setting_changed(self, change: Any) -> None:
         """Settings that follow from another change with it."""
         with self.as_one_change():
             name, chosen = change.name, change.new is not None
             if name == "scenario" and chosen:
+                teaching = self._teaching or self.recipe == "auto"
                 self.set(**self._scenario_settings(change.new))
+                self._teaching = teaching
             elif name == "n_clusters" and chosen:
                 self.distance_threshold = None
             elif name == "distance_threshold" and chosen:
                 self.n_clusters = None
-            elif name in _OTHER_ROWS and self.shown:
-                self.selection, self.focus = _NO_ROWS, None
+            elif name == "n_samples" and chosen and (self.n_clusters or 0) > change.new:
+                self._follow(n_clusters=None)
+            elif name == "n_partitions" and (self.step or 0) >= change.new:
+                self._follow(step=None)
+            elif name == "step":
+                self._follow(page=(change.new - 1) // PER_PAGE if chosen else 0)
+            elif name == "colour_by":
+                self._follow(focus=None)
+            elif name == "dataset" and change.new not in DATASETS and self._teaching:
+                self._follow(recipe="auto")
+            if name in ROW_SETTINGS and self.shown:
+                self._follow(selection=_NO_ROWS, focus=None)
             if self.scenario and not self._matches(self.scenario):
                 self.scenario = None
             super()._setting_changed(change)
 
+    def _method_settings(self) -> list[str]:
+        names = self.trait_names(role="setting")
+        return [name for name in names if name[0] != "_" and name not in _NOT_VARIED]
+
     def _scenario_settings(self, name: str) -> dict[str, Any]:
-        kept = ("view", "n_jobs")
-        names = [n for n in self.trait_names(role="setting") if n[0] != "_" and n not in kept]
-        return {name: self.trait_defaults(name) for name in names} | SCENARIOS[name]
+        return {n: self.trait_defaults(n) for n in self._method_settings()} | SCENARIOS[name]
 
     def _matches(self, name: str) -> bool:
         return all(getattr(self, n) == value for n, value in self._scenario_settings(name).items())
 
     def _scenes(self, settings: Settings, progress: Progress) -> Iterator[Scene]:
-        data, memo, options = self.source.load(settings), self._memo, Options.of(settings)
-        if settings.step is not None:
-            options = replace(options, n_partitions=min(settings.step, settings.n_partitions))
-        stages = memo("stages", data, lambda: data.given or Stages(data.X))
-        result = memo("result", (stages, options), lambda: stages.run(options, progress))
-        styles = memo("styles", result, lambda: cluster_styles(result.cut.labels, self._styled))
-        self._styled = result.cut.labels, styles
-        if data.X is None:
-            points = memo("embedding", result.evidence, lambda: _embedded(result))
-        else:
-            points = self.source.project(data, settings)
-        yield Scene(on_own_rows(settings, data), data, options, result, points, styles)
+        yield self._maker.scene(self.source, settings, progress)
 
     def _show(self, scene: Scene) -> None:
-        super()._show(scene)
+        truth, labels = scene.data.truth, scene.result.labels
+        failed = truth is not None and scene.has_classes and ari(truth, labels) < _FAILS_BELOW
+        with self.status.hold_sync():
+            super()._show(scene)
+            pointing = failed and scene.settings.view != WhyTab.name
+            self.status.pointer = "It misses the classes. See why" if pointing else ""
         self._method.show(scene)
-
-
-def _embedded(result: Result) -> Projection:
-    xy = embed(result.evidence)[result.leaf_of_row]
-    return Projection(xy, "co-association, axis 1", "axis 2")

@@ -16,6 +16,7 @@ from eac_widgets.widgets.base.player import Player
 from eac_widgets.widgets.explorer.scenarios import SCENARIOS
 from eac_widgets.widgets.explorer.scene import Scene
 
+_FOCUS = "co-association"
 _BASES = {
     None: "k-means",
     GaussianMixture(reg_covar=1e-4, max_iter=20, tol=1e-2): "Gaussian mixture",
@@ -32,6 +33,23 @@ class MethodControls:
     def __init__(self, ex: Owner) -> None:
         self._explorer = ex
         self._k_range, self._k = (2, 2), 1
+        self.recipe = controls.dropdown(
+            ex,
+            "recipe",
+            "Recipe",
+            {name: name for name in RECIPES},
+            "Fills the options that you leave alone: classic is the textbook method",
+        )
+        self.recipe.control.add_class("eac-short")
+        self.pin = controls.button(
+            ex,
+            "Pin",
+            "Keep this result, to see it beside the next",
+            lambda: ex.unpin() if ex._pinned else ex.pin(),
+        )
+        ex.observe(
+            lambda c: setattr(self.pin, "description", "Unpin" if c.new else "Pin"), "_pinned"
+        )
         self.size = controls.slider(
             ex, "n_partitions", "Ensemble size", (1, 500, 1), "How many partitions vote"
         )
@@ -102,13 +120,6 @@ class MethodControls:
             ),
         ]
         self.folded = [
-            controls.dropdown(
-                ex,
-                "recipe",
-                "Recipe",
-                {name: name for name in RECIPES},
-                "Fills the options that you leave alone: classic is the textbook method",
-            ),
             rule,
             self._k_control,
             *self._ensemble_controls,
@@ -143,12 +154,29 @@ class MethodControls:
             lambda step: step if step < ex.n_partitions else None,
         )
         ex.observe(lambda change: self.player.show(max=change.new), "n_partitions")
-        colours = {name: name for name in ex.traits()["colour_by"].values}
-        self.colours = controls.dropdown(
-            ex, "colour_by", "Colour by", colours, "What the points' colours mean"
-        ).control
+        self._colours = controls.dropdown(
+            ex,
+            "colour_by",
+            "Colour by",
+            self._colourings(),
+            "What the points' colours mean",
+            to_control=lambda chosen: chosen if ex.focus is None else _FOCUS,
+            to_trait=self._drop_the_focus,
+        )
+        self.colours = self._colours.control
+        ex.observe(lambda _: self._colours.offer(self._colourings()), "focus")
         ex.observe(lambda _: self._show_colours(), "view")
         self._show_colours()
+
+    def _colourings(self) -> dict[str, str]:
+        """A point that was clicked colours the others, and is an entry for as long as it does."""
+        ex = self._explorer
+        names = [*ex.traits()["colour_by"].values, *[_FOCUS] * (ex.focus is not None)]
+        return {name: name for name in names}
+
+    def _drop_the_focus(self, colour_by: str) -> str:
+        self._explorer.focus = None
+        return colour_by
 
     def _show_colours(self) -> None:
         # Only the panels heed it. It keeps its place, so that the player does not jump.

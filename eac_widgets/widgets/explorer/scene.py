@@ -1,6 +1,7 @@
 """The one state that all of the explorer's tabs read."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,15 @@ from eac_widgets.core.result import Result
 from eac_widgets.data.export import label_table
 from eac_widgets.data.frames import unique_names
 from eac_widgets.data.value import Data
+from eac_widgets.plots.base.chart import Chart
+from eac_widgets.plots.base.cuts import Cursor, Cuts
 from eac_widgets.plots.base.projection import Projection
+from eac_widgets.plots.method.scatter import scatter_chart
+from eac_widgets.widgets.base.row_names import RowNames
 from eac_widgets.widgets.base.traits import Settings
+
+ROW_SETTINGS = ("dataset", "n_samples", "data_seed", "_own_data", "_strokes", "read_options")
+"""Settings after which a row's position means another row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +35,21 @@ class Scene:
     result: Result
     points: Projection
     styles: Ints  # (n_clusters,) each cluster's colour and marker
+    cuts: Cuts
+
+    @cached_property
+    def cursor(self) -> Cursor:
+        rows, result = self.settings.selection, self.result
+        if len(rows) and rows[-1] >= len(self.points):
+            raise ValueError(f"The selection has row {rows[-1]}, of {len(self.points)} rows.")
+        leaves = np.unique(result.tree.starts[result.leaf_of_row[rows]])
+        return Cursor(result.n_clusters, rows, leaves, self.settings._gesture)
+
+    def scatter(self, title: str, styles: Ints | None = None) -> Chart:
+        """The rows in these styles, or else in their clusters'."""
+        styles = self.styles[self.result.labels] if styles is None else styles
+        names, kept = RowNames(self.data), self.settings.selection
+        return scatter_chart(self.points, styles, title, names, kept)
 
     @property
     def has_classes(self) -> bool:

@@ -21,8 +21,10 @@ from eac_widgets.hierarchy.merge_steps import Merges
 from eac_widgets.hierarchy.metrics import METRICS, dissimilarity
 from eac_widgets.hierarchy.split_steps import Splits
 from eac_widgets.hierarchy.steps import Steps
+from eac_widgets.plots.base.cuts import inherited
 from eac_widgets.plots.hierarchy.step_tree import branch_styles
 from eac_widgets.widgets.base import controls
+from eac_widgets.widgets.base.row_names import RowNames
 from eac_widgets.widgets.base.traits import Settings, Whole, setting
 from eac_widgets.widgets.dashboard import Dashboard
 from eac_widgets.widgets.data_source.tab import DataTab
@@ -42,6 +44,7 @@ class HierarchyExplorer(Dashboard):
     """
 
     TABS = (StepsTab, ClustersTab, LinkagesTab, DataTab, ExportTab)
+    OF_THE_DATA = ("n_clusters",)
 
     algorithm = setting(traitlets.CaselessStrEnum(["agnes", "diana"], "agnes"))
     linkage = setting(traitlets.Enum(CLUSTER_DISTANCES, "average"))
@@ -99,10 +102,11 @@ class HierarchyExplorer(Dashboard):
         more, folded = controls.fold(part for part in data.folded if part is not data.outliers)
         above = [
             controls.row(data.dataset, data.upload, *method.method),
-            controls.row(tab_bar, data.noise, data.outliers, more),
+            controls.row(data.noise, data.outliers, method.k),
+            controls.row(tab_bar, more),
             folded,
         ]
-        return above, [controls.row(method.player, method.by_hand, method.k)]
+        return above, [controls.row(method.player, method.by_hand)]
 
     def _figure_tab(self, view: str) -> str:
         return ClustersTab.name if view in (DataTab.name, ExportTab.name) else view
@@ -121,6 +125,13 @@ class HierarchyExplorer(Dashboard):
                 tree_correlation(tree, steps.distances, progress),
             ),
         )
+        cuts = memo(
+            "cuts",
+            steps,
+            lambda: RowNames(data).on_leaves(
+                inherited(tree, steps.heirs, node_styles), np.arange(n)
+            ),
+        )
         k = settings.n_clusters or memo("k", steps, lambda: _natural_k(data, steps))
         result = memo(
             "result", (steps, k), lambda: HierarchyResult(data, steps, cut_tree(tree, k), *scores)
@@ -129,7 +140,9 @@ class HierarchyExplorer(Dashboard):
         number = min(settings.step or steps.number_of(min(n - k, n - 2)), len(steps))
         step = memo("step", (steps, number), lambda: steps.step(number, progress))
         points = self.source.project(data, settings)
-        yield HierarchyScene(settings, data, points, result, node_styles, styles, number, step)
+        yield HierarchyScene(
+            settings, data, points, result, node_styles, cuts, styles, number, step
+        )
 
     def _steps(self, data: Data, settings: Settings, progress: Progress) -> Steps:
         memo, metric = self._memo, settings.metric

@@ -38,7 +38,6 @@ class HierarchyControls:
             to_control=lambda chosen: chosen or self._k,
             to_trait=self._follow_the_cut,
         )
-        self.k.control.layout.flex = "0 1 19em"
         self.player = controls.Binding(
             ex, "step", Player(min=1), lambda step: min(step or self._number, self._last)
         )

@@ -9,8 +9,10 @@ from eac_widgets._support.words import plural
 from eac_widgets.core.cut import Cut
 from eac_widgets.data.value import Data
 from eac_widgets.hierarchy.steps import Step, Steps
+from eac_widgets.plots.base.cuts import Cuts
 from eac_widgets.plots.base.projection import Projection
 from eac_widgets.plots.base.style import two_places
+from eac_widgets.plots.method.tree import HeightAxis, plain_heights
 from eac_widgets.widgets.base.traits import Settings
 
 
@@ -47,6 +49,7 @@ class HierarchyScene:
     points: Projection
     result: HierarchyResult
     node_styles: Ints
+    cuts: Cuts
     styles: Ints  # of the result's clusters
     number: int  # of the step
     step: Step
@@ -57,8 +60,9 @@ class HierarchyScene:
         return "diana" if self.settings.algorithm == "diana" else str(self.settings.linkage)
 
     @property
-    def height_name(self) -> str:
-        return "diameter" if self.method == "diana" else "cluster distance"
+    def heights(self) -> HeightAxis:
+        name = "diameter" if self.method == "diana" else "cluster distance"
+        return plain_heights(self.result.steps.tree, name)
 
     @property
     def summary(self) -> str:

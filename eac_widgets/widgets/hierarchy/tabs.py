@@ -8,24 +8,29 @@ import numpy as np
 from eac_widgets._kernels.linkage.trees import division_matrix
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
-from eac_widgets.core.cut import cut_tree
 from eac_widgets.core.tree import Tree
 from eac_widgets.hierarchy.algorithms import BY_CENTROIDS, CLUSTER_DISTANCES, agglomerate, split_up
-from eac_widgets.plots.agreement import ConfusionPanel
+from eac_widgets.plots.agreement import confusion_chart
+from eac_widgets.plots.base.chart import Chart
+from eac_widgets.plots.base.cuts import Cursor
 from eac_widgets.plots.base.style import PALETTE, cluster_styles
-from eac_widgets.plots.hierarchy.linkage_tile import LinkageTilePanel
-from eac_widgets.plots.hierarchy.step_points import StepPointsPanel
-from eac_widgets.plots.hierarchy.step_tree import StepTreePanel, headroom
-from eac_widgets.plots.hierarchy.worksheet import WorksheetPanel
-from eac_widgets.plots.method.scatter import ScatterPanel, headline
-from eac_widgets.plots.method.tree import DendrogramPanel
+from eac_widgets.plots.hierarchy.linkage_tile import linkage_tile_chart
+from eac_widgets.plots.hierarchy.step_points import step_points_chart
+from eac_widgets.plots.hierarchy.step_tree import step_tree_chart
+from eac_widgets.plots.hierarchy.worksheet import worksheet_chart
+from eac_widgets.plots.method.lifetime import cuts_ahead
+from eac_widgets.plots.method.scatter import following_the_cut, headlines, scatter_chart
+from eac_widgets.plots.method.tree import tree_chart, with_cut
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import ARROW_STEPS, Canvas, Pointer
-from eac_widgets.widgets.base.closing import close_widgets
+from eac_widgets.widgets.base.row_names import RowNames
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.worker import Update, together
 from eac_widgets.widgets.hierarchy.scene import HierarchyScene
+
+_STEPS = [*["step tree"] * 5, "words words"]
+_BY_HAND = [*["step tree"] * 4, *["step table"] * 6, *["words words"] * 2]
 
 
 class _HierarchyTab(Tab):
@@ -40,50 +45,51 @@ class StepsTab(_HierarchyTab):
     tooltip = "One merge, or one move of a split, at a time"
 
     def build(self) -> None:
-        self._boards = [
-            self._board([*["step tree"] * 5, "words words"]),
-            self._board([*["step tree"] * 4, *["step table"] * 6, *["words words"] * 2]),
-        ]
-        self.board = self._boards[0]
-
-    def close(self) -> None:
-        for board in self._boards:
-            close_widgets(board)
-
-    def _board(self, mosaic: list[str]) -> Board:
         attach, keys = self.dashboard.attach, "← → step."
         canvases = [
-            attach(Canvas("step", StepPointsPanel, hint=keys), self._press),
+            attach(Canvas("step", step_points_chart, hint=keys, zoom=True), self._press),
             attach(
-                Canvas("tree", StepTreePanel, hint=f"Click a link to go there. {keys}"),
+                Canvas(
+                    "tree",
+                    step_tree_chart,
+                    hint=f"Click a link to go there. {keys}",
+                    click="place",
+                    zoom=True,
+                ),
                 self._go_to_link,
             ),
+            attach(Canvas("table", worksheet_chart, hint=keys), self._press),
         ]
-        if "step table" in mosaic:
-            canvases.append(attach(Canvas("table", WorksheetPanel, hint=keys), self._press))
-        return Board(mosaic, canvases, extras={"words": controls.text_area().add_class("eac-step")})
+        self._words = controls.text_area().add_class("eac-step")
+        self.board = Board(_STEPS, canvases, extras={"words": self._words})
 
     def work(self, scene: HierarchyScene, progress: Progress) -> Iterator[Update]:
         step, steps, metric = scene.step, scene.result.steps, scene.settings.metric
-        board, k = self._boards[steps.by_hand], step.n_clusters
-        # Beyond the palette's colours no marker would be told apart, and each costs time to draw.
+        board, tree, k = self.board, steps.tree, step.n_clusters
+        # Beyond the palette's colours no marker would be told apart.
         looks = self.memo("looks", steps, lambda: scene.node_styles % len(PALETTE))
-        cut, styles = self.memo(
-            "cut", (steps, k), lambda: (cut_tree(steps.tree, k), looks[steps.standing(k)])
+        labels, styles = self.memo(
+            "cut", (steps, k), lambda: (tree.labels(k), looks[steps.standing(k)])
         )
         parts = tuple(looks[list(step.nodes)].tolist())
         n_features, (news, formula) = scene.data.X.shape[1], step.words
         route = metric if n_features == 2 else ""
         if n_features > 2 and metric != "precomputed":
             news += f" Distances use all {n_features:,} features."
+        heights, names = scene.heights, RowNames(scene.data)
+        whole = self.memo(
+            "tree", tree, lambda: with_cut(tree_chart(tree, heights), tree, heights, ())
+        )
         updates: list[Update] = [
-            board.canvases["step"].paint(scene.points, cut.labels, styles, step, parts, route),
-            board.canvases["tree"].paint(steps.tree, cut, styles, step.merge, scene.height_name),
-            partial(setattr, board.children[-1], "value", controls.paragraphs(news, formula)),
+            board.link(Cursor(k, gesture=scene.settings._gesture), scene.cuts),
+            board.canvases["step"].paint(scene.points, labels, styles, step, parts, route, names),
+            board.canvases["tree"].paint(whole, tree, heights, step.merge),
+            partial(setattr, self._words, "value", controls.paragraphs(news, formula)),
+            partial(board.arrange, _BY_HAND if steps.by_hand else _STEPS),
         ]
         if step.worksheet:
             updates.append(board.canvases["table"].paint(step.worksheet, parts))
-        yield together(*updates, partial(setattr, self, "board", board))
+        yield together(*updates)
 
     def _press(self, pointer: Pointer) -> None:
         if pointer.key in ARROW_STEPS:
@@ -109,33 +115,38 @@ class ClustersTab(_HierarchyTab):
     def build(self) -> None:
         attach, hint = self.dashboard.attach, "Drag, or press ↑ ↓, to move the cut."
         canvases = [
-            attach(Canvas("clusters", ScatterPanel)),
-            attach(Canvas("dendrogram", DendrogramPanel, hint=hint, drag="level"), self._move_cut),
-            attach(Canvas("confusion", ConfusionPanel)),
+            Canvas("clusters", hint="Point at a row for its name.", zoom=True),
+            attach(
+                Canvas("dendrogram", hint=hint, drag="level", click="level", zoom=True),
+                self._move_cut,
+            ),
+            Canvas("confusion", confusion_chart),
         ]
         self.board = Board(["clusters dendrogram", "clusters confusion"], canvases)
 
     def work(self, scene: HierarchyScene, progress: Progress) -> Iterator[Update]:
-        result, data, styles, board = scene.result, scene.data, scene.styles, self.board
-        tree, labels, canvases = result.steps.tree, result.cut.labels, board.canvases
+        result, data, canvases = scene.result, scene.data, self.board.canvases
+        tree, labels, heights = result.steps.tree, result.cut.labels, scene.heights
         truth = np.full(len(labels), -1) if data.truth is None else data.truth
+        ks = cuts_ahead(tree.n_leaves, result.n_clusters)
+
+        def charts() -> tuple[Chart, Chart]:
+            title = headlines(tree, ks, truth, slice(None))
+            points = scatter_chart(scene.points, labels, title, RowNames(data))
+            cut = with_cut(tree_chart(tree, heights), tree, heights, ks)
+            return following_the_cut(points, tree.starts), cut
+
+        points, cut = self.memo("charts", (tree, scene.points, ks), charts)
         yield together(
-            canvases["clusters"].paint(scene.points, labels, styles, headline(labels, truth)),
-            canvases["dendrogram"].paint(
-                tree, result.cut, styles, ylabel=scene.height_name, ceiling=headroom(tree)
-            ),
-            canvases["confusion"].paint(labels, truth, data.class_names, styles),
+            self.board.link(Cursor(result.n_clusters, gesture=scene.settings._gesture), scene.cuts),
+            canvases["clusters"].paint(points),
+            canvases["dendrogram"].paint(cut),
+            canvases["confusion"].paint(labels, truth, data.class_names, scene.styles),
         )
 
     def _move_cut(self, pointer: Pointer) -> None:
-        result = self._shown.result
-        if pointer.kind != "key":
-            k = result.steps.tree.clusters_at(pointer.y)
-        elif pointer.key in ARROW_STEPS:
-            k = (self.dashboard.n_clusters or result.n_clusters) + ARROW_STEPS[pointer.key]
-        else:
-            return
-        self.dashboard.set(n_clusters=int(np.clip(k, 1, len(result.cut.labels))), step=None)
+        if pointer.kind == "cut":
+            self.dashboard.set(n_clusters=pointer.number, step=None)
 
 
 class LinkagesTab(Tab):
@@ -147,7 +158,8 @@ class LinkagesTab(Tab):
         hint = "Click, or press Enter, to choose this method."
         canvases = [
             self.dashboard.attach(
-                Canvas(name, LinkageTilePanel, hint=hint), partial(self._choose, name)
+                Canvas(name, linkage_tile_chart, hint=hint, click="place"),
+                partial(self._choose, name),
             )
             for name in self._METHODS
         ]

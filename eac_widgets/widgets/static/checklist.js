@@ -1,4 +1,3 @@
-// @ts-check
 // A list of names, each with a tick box and a remark. Names are set as text, never as HTML.
 
 /** @param {{model: any, el: HTMLElement}} context */

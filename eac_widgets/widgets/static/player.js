@@ -1,4 +1,3 @@
-// @ts-check
 
 const ICONS = {
   rewind: "M1 1h2v10H1zM11 1v10L4 6z",

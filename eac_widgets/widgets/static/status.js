@@ -1,10 +1,10 @@
-// @ts-check
 // The status line. Its classes also dim the dashboard's pictures while they are out of date.
 // Every dashboard has one, so it also sees to the keys, tooltips and fold of the standard controls.
 
 // Pictures that keep up with a slider are not dimmed, which would flicker.
 const GRACE_MS = 200;
-const ONE_LINE = 135; // Characters. Counting them, unlike measuring, forces no layout.
+const KERNEL_CHECK_MS = 1000;
+const GONE = "This dashboard has lost its kernel. Run the cell to use its controls again.";
 
 /**
  * Keys pressed on a control are the control's. JupyterLab would take Enter and the arrows to move
@@ -37,19 +37,23 @@ function render({ model, el }) {
   const bar = document.createElement("progress");
   el.classList.add("eac-status");
   el.setAttribute("role", "status");
-  el.append(bar, text);
+  const pointer = Object.assign(document.createElement("button"), { onclick: () => model.send({}) });
+  el.append(bar, text, pointer);
 
   let timer = 0;
   let overdue = false;
+  let gone = false;
   function show() {
+    pointer.textContent = model.get("pointer");
+    pointer.hidden = gone || !pointer.textContent;
+    if (gone) return void ([el.dataset.state, text.textContent, bar.hidden] = ["gone", GONE, true]);
     const [error, stage, stale] = ["error", "stage", "stale"].map((name) => model.get(name));
     const working = stage || (overdue && !error ? "Updating…" : "");
     const failure = error && (stale ? `Out of date. ${error}` : error);
     el.dataset.state = working ? "busy" : error ? "error" : stale ? "pending" : "ready";
     el.closest(".eac-dashboard")?.classList.toggle("eac-stale", Boolean(stale && (overdue || error)));
     const words = working || failure || model.get("summary");
-    if (words !== text.textContent) text.textContent = text.title = words;
-    text.classList.toggle("eac-long", !error && words.length > ONE_LINE);
+    if (words !== text.textContent) text.textContent = words;
     bar.hidden = !working;
     if (!working) return;
     bar.setAttribute("aria-label", working);
@@ -63,7 +67,20 @@ function render({ model, el }) {
     show();
   }
 
-  for (const name of ["summary", "error", "stage", "done"]) model.on(`change:${name}`, show);
+  // No event tells a widget that its kernel has restarted or shut down. Only Jupyter's own front
+  // ends have a `kernel` to ask.
+  const watching = setInterval(() => {
+    const kernel = model.widget_manager?.kernel;
+    const lost = kernel === null || kernel?.status === "dead" || kernel?.hasComm?.(model.get("comm_id")) === false;
+    const dashboard = el.closest(".eac-dashboard");
+    if (lost === gone || !dashboard) return;
+    dashboard.classList.toggle("eac-gone", (gone = lost));
+    dashboard.classList.remove("eac-stale");
+    for (const part of dashboard.querySelectorAll(":scope > .eac-row, :scope > .eac-more")) part.toggleAttribute("inert", gone);
+    show();
+  }, KERNEL_CHECK_MS);
+
+  for (const name of ["summary", "pointer", "error", "stage", "done"]) model.on(`change:${name}`, show);
   model.on("change:stale", restartGrace);
   restartGrace();
   const folding = new ResizeObserver(([{ target, contentRect }]) =>
@@ -81,6 +98,7 @@ function render({ model, el }) {
   });
   return () => {
     clearTimeout(timer);
+    clearInterval(watching);
     folding.disconnect();
   };
 }

@@ -1,4 +1,3 @@
-// @ts-check
 // A button that sends a file to the kernel, or saves one from it, a chunk at a time.
 
 /** @typedef {{name: string, failed: boolean, chunks: BlobPart[]}} Reply */

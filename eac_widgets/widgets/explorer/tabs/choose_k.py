@@ -14,11 +14,10 @@ from eac_widgets.analysis.stability.k_evidence import (
 )
 from eac_widgets.plots.stability.cdf import consensus_cdf
 from eac_widgets.plots.stability.flow import assignment_flow
-from eac_widgets.plots.stability.k_measures import KMeasurePanel
+from eac_widgets.plots.stability.k_measures import k_measure_chart
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
-from eac_widgets.widgets.base.canvas import Canvas
-from eac_widgets.widgets.base.painter import Drawing
+from eac_widgets.widgets.base.canvas import Canvas, Picture
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.worker import Update, together
 from eac_widgets.widgets.explorer.gestures import Gestures
@@ -32,17 +31,17 @@ class ChooseKTab(Tab):
     tooltip = "Lifetime, PAC, silhouette and agreement across seeds, for each k"
 
     def build(self) -> None:
-        ex, hint = self.dashboard, "Click, or press ← →, to choose k."
-        drawings: dict[str, Drawing] = dict.fromkeys((*_MEASURES, "delta_area"), KMeasurePanel)
-        drawings["flow"] = assignment_flow
-        canvases = [
-            ex.attach(Canvas(name, drawing, hint=hint), Gestures(ex).lifetimes)
-            for name, drawing in drawings.items()
-        ]
+        ex, use = self.dashboard, {"hint": "Click, or press ← →, to choose k.", "click": "place"}
+        canvases = [Canvas(name, k_measure_chart, **use) for name in (*_MEASURES, "delta_area")]
+        canvases.append(Picture("flow", assignment_flow, **use))
         self._words = controls.text_area()
         self.board = Board(
-            [" ".join(_MEASURES), "words cdf delta_area flow"],
-            [*canvases, ex.attach(Canvas("cdf", consensus_cdf))],
+            ["lifetime pac silhouette", "agreement delta_area words", "cdf flow words"],
+            [
+                *(ex.attach(c, Gestures(ex).k_axis) for c in canvases),
+                ex.attach(Picture("cdf", consensus_cdf)),
+            ],
+            height=1.25,
             extras={"words": self._words},
         )
 
@@ -64,10 +63,7 @@ class ChooseKTab(Tab):
             words += [evidence.note, monti.note if monti else ""]
         yield together(
             *painted.values(),
-            *(
-                partial(controls.set_visible, each, name in painted)
-                for name, each in canvases.items()
-            ),
+            partial(self.board.hide, *canvases.keys() - painted.keys()),
             partial(setattr, self._words, "value", controls.paragraphs(*words)),
         )
 

@@ -6,13 +6,14 @@ import numpy as np
 
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
-from eac_widgets.plots.agreement import ConfusionPanel
+from eac_widgets.plots.agreement import confusion_chart
 from eac_widgets.plots.base.style import cluster_styles
-from eac_widgets.plots.method.scatter import ScatterPanel, headline
+from eac_widgets.plots.method.scatter import headline, styled
 from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Canvas
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.worker import Update, together
+from eac_widgets.widgets.explorer.gestures import lassoed
 from eac_widgets.widgets.explorer.scene import Scene
 
 _NO_CLASSES = "No true classes were given"
@@ -23,8 +24,8 @@ class ClassesTab(Tab):
     tooltip = "The confusion matrix of the clusters against the true classes"
 
     def build(self) -> None:
-        panels = {"found": ScatterPanel, "classes": ScatterPanel, "confusion": ConfusionPanel}
-        canvases = [self.dashboard.attach(Canvas(name, panel)) for name, panel in panels.items()]
+        canvases = [lassoed(self.dashboard, name) for name in ("found", "classes")]
+        canvases.append(Canvas("confusion", confusion_chart))
         rows = [f"{name} {name} confusion confusion confusion" for name in ("found", "classes")]
         self.board = Board(rows, canvases)
 
@@ -34,8 +35,9 @@ class ClassesTab(Tab):
         truth, styles = self.memo("truth", (data, result), lambda: _classes(scene, labels))
         title = "True classes, in their clusters' colours" if scene.has_classes else _NO_CLASSES
         yield together(
-            canvases["found"].paint(scene.points, labels, scene.styles, headline(labels, truth)),
-            canvases["classes"].paint(scene.points, truth, styles, title),
+            self.board.link(scene.cursor),
+            canvases["found"].paint(scene.scatter(headline(labels, truth))),
+            canvases["classes"].paint(scene.scatter(title, styled(truth, styles))),
             canvases["confusion"].paint(labels, truth, data.class_names, scene.styles),
         )
 

@@ -9,7 +9,7 @@ from eac_widgets._support.arrays import Floats
 from eac_widgets._support.progress import Progress
 from eac_widgets.data.value import drawn_points
 from eac_widgets.plots.method.scatter import headline
-from eac_widgets.plots.pad import SIDE, PadPanel
+from eac_widgets.plots.pad import SIDE, pad_chart
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Canvas, Pointer
@@ -37,8 +37,10 @@ class DrawTab(Tab):
     def build(self) -> None:
         ex = self.dashboard
         hint = "Drag to draw points, or click for a blob. Arrows move the pen, and Enter draws."
-        pad = ex.attach(Canvas("pad", PadPanel, hint=hint, drag="stroke"), self._draw)
-        found = ex.attach(Canvas("found", PadPanel))
+        pad = ex.attach(
+            Canvas("pad", pad_chart, hint=hint, drag="stroke", click="place"), self._draw
+        )
+        found = Canvas("found", pad_chart)
         pens = {pen: f"{pen}, {colour}" for pen, colour in enumerate(_PENS)}
         tools = controls.row(
             controls.dropdown(ex, "pen_class", "Class", pens, "The class of the next points"),

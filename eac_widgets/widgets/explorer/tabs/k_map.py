@@ -8,17 +8,17 @@ from functools import partial
 from eac_widgets._support.progress import Progress
 from eac_widgets.analysis.diagnosis.k_map import MAP_LINKAGES, KMap
 from eac_widgets.analysis.experiments.repeats import class_count
-from eac_widgets.plots.diagnosis.k_map import KMapPanel
-from eac_widgets.plots.method.scatter import ScatterPanel, headline
+from eac_widgets.plots.diagnosis.k_map import k_map_chart
+from eac_widgets.plots.method.scatter import headline
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Canvas, Pointer
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.worker import Update, together
+from eac_widgets.widgets.explorer.gestures import lassoed
 from eac_widgets.widgets.explorer.scene import Scene
 
-_MOSAIC = ["single single single average average average now now"] * 2
-_MOSAIC.append(_MOSAIC[0].replace("now", "words"))
+_MOSAIC = [*["single average"] * 3, *["now words"] * 2]
 _MOVES = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
 _FRAME_SECONDS = 0.15
 
@@ -32,10 +32,13 @@ class KMapTab(Tab):
         self._shown: KMap | None = None
         self._words = controls.text_area()
         maps = [
-            ex.attach(Canvas(linkage, KMapPanel, hint=hint), partial(self._choose, linkage))
+            ex.attach(
+                Canvas(linkage, k_map_chart, hint=hint, click="place"),
+                partial(self._choose, linkage),
+            )
             for linkage in MAP_LINKAGES
         ]
-        now = ex.attach(Canvas("now", ScatterPanel))
+        now = lassoed(ex, "now")
         self.board = Board(_MOSAIC, [*maps, now], extras={"words": self._words})
 
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
@@ -55,7 +58,8 @@ class KMapTab(Tab):
         title = headline(result.labels, truth).partition(" · NMI")[0]
         words = f"Each cell is a whole fit, cut into {k} clusters. Click one to use its settings."
         yield together(
-            self.board.canvases["now"].paint(scene.points, result.labels, scene.styles, title),
+            self.board.link(scene.cursor),
+            self.board.canvases["now"].paint(scene.scatter(title)),
             self._paint(scene, k_map),
             partial(self._show, k_map, words),
         )
@@ -86,11 +90,12 @@ class KMapTab(Tab):
 
     def _choose(self, linkage: str, pointer: Pointer) -> None:
         ex, k_map = self.dashboard, self._shown
-        if k_map is None or ex.shown is None:
+        if k_map is None or ex.shown is None or pointer.kind == "clear":
             return
         ks = k_map.ks
-        i, j = int(pointer.y * len(ks) // 1), int(pointer.x // 1)
-        if pointer.kind == "key":
+        if pointer.kind == "click":
+            i, j = int(pointer.y // 1), int(pointer.x // 1)
+        else:
             here = ex.k_range or ex.shown.result.plan.ensemble.k_range
             move = _MOVES.get(pointer.key, (0, 0))
             i, j = (int(abs(ks - k).argmin()) + by for k, by in zip(here, move, strict=True))

@@ -12,7 +12,7 @@ from eac_widgets._support.words import plural, shorten
 from eac_widgets.analysis.profiles import Profiles, profile_clusters
 from eac_widgets.data.frames import as_numbers, named_columns
 from eac_widgets.plots.base.style import colour_of
-from eac_widgets.plots.profile import ProfilePanel
+from eac_widgets.plots.profile import profile_chart
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Canvas
@@ -30,7 +30,7 @@ class ProfileTab(Tab):
     tooltip = "Which features set each cluster apart"
 
     def build(self) -> None:
-        self._canvas = self.dashboard.attach(Canvas("profile", ProfilePanel))
+        self._canvas = Canvas("profile", profile_chart)
         self._words = controls.text_area()
         mosaic = ["profile profile profile words words"]
         self.board = Board(mosaic, [self._canvas], extras={"words": self._words})
@@ -38,7 +38,7 @@ class ProfileTab(Tab):
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
         show_words = partial(setattr, self._words, "value")
         possible = scene.data.X is not None and scene.result.n_clusters > 1
-        show_canvas = partial(controls.set_visible, self._canvas, possible)
+        show_canvas = partial(self.board.hide, *["profile"] * (not possible))
         if not possible:
             lack = "the data as well as the partitions" if scene.data.X is None else "two clusters"
             why = controls.paragraphs(f"A profile needs {lack}.")

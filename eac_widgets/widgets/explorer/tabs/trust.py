@@ -10,15 +10,15 @@ from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
 from eac_widgets.analysis.stability.convergence import settling
 from eac_widgets.core.result import Result
-from eac_widgets.plots.method.scatter import ScatterPanel
+from eac_widgets.plots.method.scatter import by_value
 from eac_widgets.plots.stability import convergence
 from eac_widgets.plots.stability.confidence import cluster_confidence
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
-from eac_widgets.widgets.base.canvas import Canvas
+from eac_widgets.widgets.base.canvas import Picture
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.worker import Update, together
-from eac_widgets.widgets.explorer.gestures import Gestures
+from eac_widgets.widgets.explorer.gestures import lassoed
 from eac_widgets.widgets.explorer.scene import Scene
 
 _LISTED = 20
@@ -29,20 +29,20 @@ class TrustTab(Tab):
     tooltip = "The confidence of each row and cluster, and whether the result has settled"
 
     def build(self) -> None:
-        ex, hint = self.dashboard, "Lasso points to select them. Esc clears."
-        scatter = Canvas("confidence", ScatterPanel, hint=hint, drag="lasso")
+        ex = self.dashboard
         self._rows, self._words = controls.text_area(), controls.text_area()
         self._button = controls.button(
             ex, "Select", "Light up these rows in every panel", self._select
         )
         self.board = Board(
-            ["confidence by_cluster rows", "settling settling words"],
+            [*["confidence rows"] * 3, *["by_cluster settling"] * 3, "words words"],
             [
-                ex.attach(scatter, Gestures(ex).clusters),
-                ex.attach(Canvas("by_cluster", cluster_confidence)),
-                ex.attach(Canvas("settling", convergence.settling)),
+                lassoed(ex, "confidence"),
+                ex.attach(Picture("by_cluster", cluster_confidence)),
+                ex.attach(Picture("settling", convergence.settling)),
             ],
             extras={"rows": self._rows, "words": self._words},
+            height=1.15,
             corners={"rows": ipywidgets.HBox([self._button])},
         )
         self._settled_for: Result | None = None
@@ -57,13 +57,9 @@ class TrustTab(Tab):
         doubts = self.memo("doubts", result, lambda: len(_doubtful(result)) > 0)
         updates: list[Update] = [
             partial(controls.set_visible, self._button, doubts),
+            self.board.link(scene.cursor),
             canvases["confidence"].paint(
-                scene.points,
-                result.labels,
-                title="Which rows to distrust",
-                selection=scene.settings.selection,
-                values=result.confidence,
-                value_name="confidence",
+                by_value(scene.scatter("Which rows to distrust"), result.confidence, "confidence")
             ),
             canvases["by_cluster"].paint(result, scene.styles),
             partial(
@@ -72,7 +68,7 @@ class TrustTab(Tab):
         ]
         if self._settled_for is not result:
             updates += [
-                partial(controls.set_visible, canvases["settling"], False),
+                partial(self.board.hide, "settling"),
                 partial(show_words, controls.paragraphs("Growing other ensembles to compare…")),
             ]
         yield together(*updates)
@@ -83,7 +79,7 @@ class TrustTab(Tab):
         self._settled_for = result
         yield together(
             canvases["settling"].paint(settled),
-            partial(controls.set_visible, canvases["settling"], True),
+            self.board.hide,
             partial(show_words, controls.paragraphs(settled.verdict, settled.note)),
         )
 

@@ -1,16 +1,20 @@
-"""The diagnosis of the result on show, with a button for each repair."""
+"""The diagnosis of the result on show: its cause, the picture of that, and repairs to apply."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import ipywidgets
 
 from eac_widgets._support.progress import Progress
 from eac_widgets.analysis.diagnosis.findings import Diagnosis, Finding, diagnose
+from eac_widgets.plots.base.chart import Chart
+from eac_widgets.plots.base.marks import Points
 from eac_widgets.plots.diagnosis import points, votes
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
-from eac_widgets.widgets.base.canvas import Canvas
+from eac_widgets.widgets.base.canvas import Canvas, Picture
+from eac_widgets.widgets.base.row_names import RowNames
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.worker import Update, together
 from eac_widgets.widgets.explorer.scene import Scene
@@ -22,12 +26,26 @@ _CHARTS = {
     "links": votes.merge_links,
     "cuts": votes.cut_scores,
 }
-_DOUBTS = {"disputed": points.disputed_points, "unstable": points.unstable_points}
-_WITH_CLASSES = [
-    "bridging bridging votes votes links links cuts cuts",
-    "merge merge merge words words words words words",
-]
-_WITHOUT = ["disputed " * 4 + "unstable " * 4] * 3 + ["words " * 8]
+_MAPS = {
+    "merge": points.wrong_merge_chart,
+    "disputed": points.disputed_chart,
+    "unstable": points.unstable_chart,
+}
+_CAUSES = {
+    "bridging": (
+        "Coarse partitions reach across the gap, so the tree joins two classes.",
+        "bridging",
+    ),
+    "chaining": (
+        "A thin chain of points joins two classes, and single linkage follows it.",
+        "links",
+    ),
+    "outliers": ("Outliers took clusters of their own, and left classes together.", "cuts"),
+    "cut": ("The tree holds a better answer, but it is cut at the wrong k.", "cuts"),
+    "linkage": ("The tree joins two classes before each of them is whole.", "links"),
+    "overlap": ("The classes overlap, so the votes cannot tell them apart.", "votes"),
+}
+"""For each cause, a plain sentence and the chart that backs it up."""
 
 
 class WhyTab(Tab):
@@ -37,7 +55,8 @@ class WhyTab(Tab):
     def build(self) -> None:
         ex = self.dashboard
         self._findings: list[Finding] = []
-        self._summary = controls.text_area()
+        self._diagnosed: Scene | None = None
+        self._lead, self._summary = controls.text_area().add_class("eac-lead"), controls.text_area()
         self._rows = [
             ipywidgets.HBox(
                 [
@@ -47,16 +66,25 @@ class WhyTab(Tab):
             ).add_class("eac-finding")
             for i in range(_MOST_FINDINGS)
         ]
-        drawings = _CHARTS | {"merge": points.wrong_merge} | _DOUBTS
-        self.board = Board(
-            _WITH_CLASSES,
-            [ex.attach(Canvas(name, drawing)) for name, drawing in drawings.items()],
-            extras={
-                "words": ipywidgets.VBox([self._summary, *self._rows]).add_class("eac-findings")
-            },
-            alternative=_WITHOUT,
+        self._all = ipywidgets.ToggleButton(
+            description="All the evidence", tooltip="Show the four charts behind the diagnosis"
         )
-        self._show_words(None)
+        self._all.observe(lambda _: ex.refresh(), "value")
+        canvases = [
+            *(Canvas(name, hint="Point at a row for its name.", zoom=True) for name in _MAPS),
+            *(ex.attach(Picture(name, drawing)) for name, drawing in _CHARTS.items()),
+        ]
+        extras = {
+            "lead": ipywidgets.HBox([self._lead, self._all]).add_class("eac-first"),
+            "words": ipywidgets.VBox([*self._rows, self._summary]).add_class("eac-findings"),
+        }
+        self.board = Board(
+            _mosaic("merge bridging", "merge words"),
+            canvases,
+            extras=extras,
+            alternative=_mosaic("bridging votes", "links cuts"),
+        )
+        self._show_words(None, None)
 
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
         result, canvases, truth = scene.result, self.board.canvases, scene.data.truth
@@ -65,23 +93,30 @@ class WhyTab(Tab):
             (result, scene.data),
             lambda: diagnose(result, truth, options=scene.options, progress=progress),
         )
-        leaves = self.memo("leaves", (scene.points, result.leaves), scene.leaf_points)
-        if diagnosis.evidence:
-            mosaic = _WITH_CLASSES
-            pictures = [canvases[name].paint(diagnosis) for name in _CHARTS]
-            pictures.append(canvases["merge"].paint(diagnosis, leaves))
-        else:
-            mosaic, pictures = (
-                _WITHOUT,
-                [canvases[name].paint(diagnosis, leaves) for name in _DOUBTS],
-            )
+        rows = ["disputed unstable", "disputed unstable", "words words"]
+        if diagnosis.evidence and self._all.value:
+            rows = ["bridging votes", "links cuts"]
+        elif diagnosis.evidence:
+            rows = [f"merge {_cause(diagnosis)[1]}", "merge words"]
+        shown = " ".join(rows).split()
+
+        def map_of(name: str) -> Chart:
+            return self.memo(name, (diagnosis, scene.points), lambda: _map(name, diagnosis, scene))
+
         yield together(
-            *pictures, partial(self.board.arrange, mosaic), partial(self._show_words, diagnosis)
+            self.board.link(scene.cursor),
+            *(canvases[name].paint(diagnosis) for name in _CHARTS if name in shown),
+            *(canvases[name].paint(map_of(name)) for name in _MAPS if name in shown),
+            partial(self.board.arrange, _mosaic(*rows)),
+            partial(self._show_words, diagnosis, scene),
         )
 
-    def _show_words(self, diagnosis: Diagnosis | None) -> None:
-        self._findings = diagnosis.findings if diagnosis else []
-        self._summary.value = controls.paragraphs(diagnosis.summary if diagnosis else "")
+    def _show_words(self, diagnosis: Diagnosis | None, scene: Scene | None) -> None:
+        self._findings, self._diagnosed = diagnosis.findings if diagnosis else [], scene
+        lead, summary = (_cause(diagnosis)[0], diagnosis.summary) if diagnosis else ("", "")
+        self._lead.value = controls.paragraphs(lead)
+        self._summary.value = controls.paragraphs(summary * (summary != lead))
+        controls.set_visible(self._all, bool(diagnosis and diagnosis.evidence))
         for i, row in enumerate(self._rows):
             controls.set_visible(row, i < len(self._findings))
             if i < len(self._findings):
@@ -90,4 +125,36 @@ class WhyTab(Tab):
                 controls.set_visible(button, bool(self._findings[i].settings))
 
     def _apply(self, index: int) -> None:
-        self.dashboard.set(**self._findings[index].settings)
+        if self._diagnosed and self.dashboard.is_current(self._diagnosed.settings):
+            self.dashboard.set(**self._findings[index].settings)
+
+
+def _mosaic(*rows: str) -> list[str]:
+    return ["lead lead", *(row for row in rows for _ in range(12 // len(rows)))]
+
+
+def _cause(diagnosis: Diagnosis) -> tuple[str, str]:
+    if diagnosis.evidence is None:
+        doubted = "Without true classes, these are the points that the method is unsure of."
+        return (
+            doubted if diagnosis.findings else "Other linkages and seeds agree with this result.",
+            "",
+        )
+    if not diagnosis.findings:
+        return diagnosis.summary, "votes"
+    main = diagnosis.findings[0]
+    return _CAUSES.get(main.cause, (main.text.partition(". ")[0], "cuts"))
+
+
+def _map(name: str, diagnosis: Diagnosis, scene: Scene) -> Chart:
+    """A map of the leaves, whose points know their rows."""
+    chart = _MAPS[name](diagnosis, scene.leaf_points())
+    (leaves,) = chart.marks
+    assert isinstance(leaves, Points)
+    rows = scene.result.leaf_rows[leaves.rows]
+    named = replace(leaves, rows=rows, names=RowNames(scene.data)(rows))
+    groups = [
+        replace(mark, rows=scene.result.leaf_rows[mark.rows]) if isinstance(mark, Points) else mark
+        for mark in chart.overlay
+    ]
+    return replace(chart, marks=[named], overlay=groups)
