@@ -20,6 +20,9 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.panels import Panels
+from tests.browser.waiting import until
+
 SLOW = 180_000
 """Milliseconds to allow for a first picture, for which kernels may have to compile."""
 COMMAND = Path(sys.executable).with_name("eac-widgets")
@@ -65,8 +68,8 @@ class Server:
         self.folder, self.port, self.token = Path(folder), free_port(), secrets.token_hex(16)
         self._numbers = count()
 
-    def url(self, path):
-        return f"http://127.0.0.1:{self.port}/{path}?token={self.token}"
+    def url(self, path, port=None):
+        return f"http://127.0.0.1:{port or self.port}/{path}?token={self.token}"
 
     def configure(self, plugin, **settings):
         """Set a JupyterLab plugin's settings, for pages that open from now on."""
@@ -75,11 +78,22 @@ class Server:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(settings))
 
-    def stop_kernels(self):
+    def close(self, tab):
+        tab.page.context.close()
+        self.stop_kernels(tab.path.name)
+
+    def stop_kernels(self, notebook=None):
         with urllib.request.urlopen(self.url("api/sessions")) as reply:
-            for session in json.load(reply):
+            for session in (s for s in json.load(reply) if notebook in (None, s["path"])):
                 address = self.url(f"api/sessions/{session['id']}")
                 urllib.request.urlopen(urllib.request.Request(address, method="DELETE")).close()
+
+    def write(self, *cells):
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook = nbformat.v4.new_notebook(metadata={"kernelspec": kernel})
+        notebook.cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
+        nbformat.write(notebook, path := self.folder / f"notebook{next(self._numbers)}.ipynb")
+        return path
 
     def open(
         self,
@@ -90,14 +104,10 @@ class Server:
         dark=False,
         subshells="perCommTarget",
         app="lab",
+        port=None,
     ):
-        """A new notebook with these cells, not yet run."""
-        number = next(self._numbers)
-        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-        notebook = nbformat.v4.new_notebook(metadata={"kernelspec": kernel})
-        notebook.cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
-        path = self.folder / f"notebook{number}.ipynb"
-        nbformat.write(notebook, path)
+        """A new notebook with these cells, not yet run. ``port`` is that of a relay to us."""
+        path = self.write(*cells)
         theme = "JupyterLab Dark" if dark else "JupyterLab Light"
         self.configure("@jupyterlab/apputils-extension:themes", theme=theme)
         self.configure(
@@ -105,9 +115,9 @@ class Server:
         )
         viewport = {"width": size[0], "height": size[1]}
         page = browser.new_context(viewport=viewport, device_scale_factor=density).new_page()
-        route = f"lab/workspaces/w{number}/tree" if app == "lab" else "notebooks"
+        route = f"lab/workspaces/{path.stem}/tree" if app == "lab" else "notebooks"
         tab = Notebook(page, path)
-        page.goto(self.url(f"{route}/{path.name}"))
+        page.goto(self.url(f"{route}/{path.name}", port))
         tab.wait_for_kernel()
         return tab
 
@@ -155,7 +165,7 @@ class Page:
         failure = self.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
         root.or_(failure).first.wait_for(timeout=SLOW)
         assert not failure.count(), failure.first.inner_text()
-        return Dashboard(self.page, root).settle()
+        return Dashboard(self.page, index).settle()
 
 
 class Notebook(Page):
@@ -182,6 +192,23 @@ class Notebook(Page):
         self.command("notebook:run-cell")
         return self
 
+    def show(self, call, last_line="ex"):
+        """Run the first cell with a new dashboard, such as ``"Explorer()"``, as ``ex``."""
+        source = f"import eac_widgets as ew\nex = ew.{call}; {last_line}"
+        cell = f"{self._PANEL}.model.sharedModel.cells[0]"
+        self.page.evaluate(f"text => {{ {cell}.setOutputs([]); {cell}.setSource(text) }}", source)
+        expect(self.page.locator(".eac-dashboard")).to_have_count(0)
+        return self.run().dashboard()
+
+    def start(self, code):
+        """Have the kernel run ``code``, and do not wait for it."""
+        kernel = f"{self._PANEL}.sessionContext.session.kernel"
+        self.page.evaluate(f"code => {{ {kernel}.requestExecute({{code}}) }}", code)
+
+    def comes_to(self, value, expected):
+        """Wait for an expression to have that value. Gestures travel apart from code."""
+        until(lambda: self.get(value) == expected)
+
     def python(self, code="", value="None"):
         """Run ``code`` in the kernel, and return the expression ``value`` through JSON."""
         expression = f"__import__('json').dumps({value}, default=lambda x: x.tolist())"
@@ -199,9 +226,10 @@ class Notebook(Page):
         return self.python(value=value)
 
 
-class Dashboard:
-    def __init__(self, page, root):
-        self.page, self.root = page, root
+class Dashboard(Panels):
+    def __init__(self, page, index):
+        super().__init__(page, index)
+        self.root = root = page.locator(".eac-dashboard").nth(index)
         self.status = root.locator(".eac-status")
 
     def settle(self, state="ready"):
@@ -217,7 +245,7 @@ class Dashboard:
             if frames == before and (state != "ready" or all(frames)):
                 return self
             before = frames
-            self.page.wait_for_timeout(250)
+            self.page.wait_for_timeout(120)
         raise TimeoutError(f"The pictures did not settle: {before}")
 
     def canvas(self, name):
@@ -228,20 +256,17 @@ class Dashboard:
         image = Image.open(io.BytesIO(self.canvas(name).screenshot()))
         return np.asarray(image.convert("RGB")).astype(int)
 
-    def says(self, name):
-        return self.canvas(name).get_attribute("aria-label")
-
     @contextmanager
     def repaints(self, *names):
         """Expect the block to change what these canvases show."""
-        before = {name: self.canvas(name).get_attribute("data-frame") for name in names}
-        pixels = {name: self.pixels(name) for name in names}
+
+        def content(name):
+            return self._on(name, "return canvas.toDataURL()")
+
+        before = {name: content(name) for name in names}
         yield
-        for name in names:
-            expect(self.canvas(name)).not_to_have_attribute("data-frame", before[name])
+        until(lambda: all(content(name) != before[name] for name in names))
         self.settle()
-        for name in names:
-            assert not np.array_equal(self.pixels(name), pixels[name]), name
 
     def control(self, label):
         named = self.page.locator("label").get_by_text(label, exact=True)
@@ -263,12 +288,6 @@ class Dashboard:
         """A tab, by its group and then its own label."""
         for label in labels:
             self.root.locator(".eac-tabs").get_by_role("button", name=label, exact=True).click()
-
-    def point(self, name, x, y):
-        """The page's coordinates of a place on a canvas, given as shares from its top left."""
-        self.canvas(name).scroll_into_view_if_needed()
-        box = self.canvas(name).bounding_box()
-        return box["x"] + x * box["width"], box["y"] + y * box["height"]
 
     def click(self, name, x, y):
         self.page.mouse.click(*self.point(name, x, y))

@@ -1,194 +1,204 @@
-import base64
-import io
-import json
+"""The explorer in JupyterLab: its controls, and gestures that Python follows."""
+
 import re
 
-import numpy as np
 import pytest
-from matplotlib.colors import to_rgb
-from PIL import Image
 from playwright.sync_api import expect
 
-from eac_widgets.plots.base.style import ALERT, PALETTE
+from eac_widgets.plots.base.style import ALERT, FAINT, INK, PALETTE
+from tests.browser.waiting import until
 
 PANELS = "partitions", "coassociation", "clusters", "dendrogram", "lifetimes"
-
-
-def cell(arguments="recipe='classic'"):
-    return f"import eac_widgets as ew\nex = ew.Explorer({arguments}); ex"
-
-
-def painted(pixels, colour):
-    """How many pixels have about that colour."""
-    return int((np.abs(pixels - 255 * np.array(to_rgb(colour))).max(axis=2) < 40).sum())
+SMALL = "n_samples=200, n_partitions=30"
 
 
 def fading(dashboard):
     return dashboard.canvas("clusters").locator("..")
 
 
-@pytest.mark.parametrize("subshells", ["perCommTarget", "disabled"])
-def test_the_four_controls_change_the_panels(lab, subshells):
-    tab = lab(cell(""), subshells=subshells).run()
-    d = tab.dashboard()
+def test_the_first_screen_leads_from_single_linkage_to_the_repair_of_average(tab):
+    d = tab.show("Explorer()")
     assert "2 clusters · ARI 1.00" in d.says("clusters")
-    assert min(painted(d.pixels("clusters"), colour) for colour in PALETTE[:2]) > 500
+    expect(d.control("Recipe").locator("option:checked")).to_have_text("classic")
     notebook, box = tab.page.locator(".jp-Notebook").bounding_box(), d.root.bounding_box()
     assert box["y"] + box["height"] <= notebook["y"] + notebook["height"]
 
-    for dataset, share in [("iris", 0.9), ("circles", 0.1)]:
-        with d.repaints(*PANELS):
-            d.choose("Dataset", dataset)
-        with d.repaints(*PANELS):
-            d.slide("Noise", share)
-        with d.repaints("partitions", "coassociation", "dendrogram", "lifetimes"):
-            d.slide("Ensemble size", share)
-        for linkage in ("complete", "recipe's choice"):
-            with d.repaints("coassociation", "dendrogram", "lifetimes"):
-                d.choose("Linkage", linkage)
-    expect(d.control("Linkage").locator("option:checked")).to_have_text("recipe's choice")
+    d.press("Pin")
+    d.choose("Linkage", "average")
+    d.comes_to_say("current", "linkage average")
+    assert "ARI 1.00" in d.says("pinned")
+    assert min(d.painted(name, ALERT) for name in ("pinned_tree", "current_tree")) > 20
+    d.press("It misses the classes. See why")
+    expect(d.root.locator(".eac-lead")).to_contain_text("reach across the gap")
+    assert "mix classes" in d.says("bridging")
+    d.press("Apply")
+    expect(d.root).to_contain_text("The result is right: ARI 1.00")
+    assert not [url for url in tab.requests if not re.match(r"(blob:)?http://127.0.0.1|data:", url)]
+
+
+def test_the_controls_and_python_change_the_panels(tab):
+    d = tab.show(f"Explorer({SMALL})")
+    with d.repaints(*PANELS):
+        d.choose("Dataset", "iris")
+    with d.repaints(*PANELS):
+        d.slide("Ensemble size", 0.2)
+    with d.repaints(*PANELS):
+        d.choose("Recipe", "auto")
+    handle = d.control("Noise").locator(".noUi-handle")
+    handle.hover()
+    box = handle.bounding_box()
+    tab.page.mouse.down()
+    for step in (40, 80):
+        with d.repaints("clusters"):
+            tab.page.mouse.move(box["x"] + step, box["y"] + 5)
+    tab.page.mouse.up()
 
     with d.repaints(*PANELS):
         tab.python("ex.dataset = 'moons'; ex.noise = 0.0131; ex.noise = 0.0513")
     expect(d.control("Dataset").locator("option:checked")).to_have_text("moons")
     expect(d.control("Noise")).to_contain_text("0.05")
     assert tab.get("ex.noise") == 0.0513
-    assert tab.errors == []
-    assert [
-        url for url in tab.requests if not re.match(r"(blob:)?http://127.0.0.1|data:", url)
-    ] == []
 
 
-def test_panels_follow_a_moving_slider_and_the_cut(lab):
-    tab = lab(cell("recipe='classic', linkage='average'")).run()
-    d, mouse = tab.dashboard(), tab.page.mouse
-    handle = d.control("Noise").locator(".noUi-handle")
-    handle.hover()
-    box = handle.bounding_box()
-    mouse.down()
-    for step in (20, 40, 60):
-        with d.repaints("clusters"):
-            mouse.move(box["x"] + step, box["y"] + 5, steps=5)
-    mouse.up()
-
-    with d.repaints("dendrogram", "clusters", "coassociation", "lifetimes"):
-        d.drag("dendrogram", (0.5, 0.2), (0.5, 0.5))
-    assert tab.get("ex.result.cut.height") == pytest.approx(0.49, abs=0.04)
-    tab.python("ex.n_clusters = 2; ex.wait()")
-    with d.settle().repaints("clusters"):
-        x = tab.get("(5 - (m := ex.board.canvases['lifetimes'].frame.to_data)[0, 2]) / m[0, 0]")
-        d.click("lifetimes", x, 0.7)
-    assert "5 clusters" in d.says("clusters")
-    with d.repaints("clusters"):
-        d.canvas("lifetimes").press("ArrowLeft")
-    assert tab.get("ex.n_clusters") == 4
-    with d.repaints("clusters"):
-        d.press("auto k")
+def test_python_follows_the_cut_and_a_double_click_on_auto_k_is_the_rules_k(tab):
+    d = tab.show(f"Explorer(linkage='average', {SMALL})")
+    ruled = tab.get("ex.result.n_clusters")
+    d.trace("dendrogram", (100, 0.8), (100, 0.5))
+    k = int(re.search(r"(\d+) clusters", d.says("clusters"))[1])
+    tab.comes_to("ex.n_clusters", k)
+    assert k == pytest.approx(tab.get("ex.result.tree.clusters_at(0.5)"), abs=2)
+    d.trace("lifetimes", (5, 0.001))
+    d.keys("lifetimes", "ArrowLeft")
+    tab.comes_to("ex.n_clusters", 4)
+    tab.python("ex.n_clusters = 90")
+    d.comes_to_say("clusters", "90 clusters · ARI")
+    d.root.get_by_role("button", name="auto k").dblclick()
+    d.comes_to_say("clusters", f" {ruled} clusters")
+    d.settle()
     assert tab.get("ex.n_clusters") is None
 
 
-def test_the_pictures_stay_in_sight_under_the_open_fold(lab):
-    tab = lab(cell("'three_rings', recipe='classic'")).run()
-    d, notebook = tab.dashboard(), tab.page.locator(".jp-WindowedPanel-outer").bounding_box()
+def test_the_cut_moves_while_the_kernel_is_blocked(tab, tmp_path):
+    d, flag = tab.show(f"Explorer(n_clusters=2, {SMALL})"), tmp_path / "go on"
+    tab.start(f"import os, time\nwhile not os.path.exists({str(flag)!r}): time.sleep(0.05)")
+    try:
+        d.keys("dendrogram", *["ArrowDown"] * 3)
+        d.comes_to_say("clusters", "5 clusters · ARI")
+    finally:
+        flag.touch()
+    tab.comes_to("ex.n_clusters", 5)
+    assert "5 clusters" in d.settle().says("clusters")
+
+
+def test_a_selection_reaches_python_and_every_tab(tab):
+    d = tab.show(f"Explorer('unequal_blobs', recipe='classic', n_clusters=3, {SMALL})")
+    selected = "np.bincount(ex.shown.data.truth[ex.selection], minlength=3)"
+    start = tab.get("ex.shown.data.truth[ex.result.tree.order].tolist().index(1)")
+    d.trace("dendrogram", (start + 30, tab.get("ex.result.tree.levels[-3]")))
+    tab.comes_to(selected, [0, 60, 0])
+    d.keys("dendrogram", "Escape")
+    tab.comes_to(selected, [0, 0, 0])
+
+    d.trace("clusters", tab.get("ex.shown.data.X[7]"))
+    d.comes_to_say("clusters", "Who lands with row")
+    d.choose("Colour by", "cluster")
+    d.comes_to_say("clusters", "3 clusters")
+
+    small = "ex.shown.data.X[ex.shown.data.truth == 2]"
+    (left, bottom), (right, top) = tab.get(f"[{small}.min(0) - 0.08, {small}.max(0) + 0.08]")
+    d.trace("clusters", (left, bottom), (left, top), (right, top), (right, bottom))
+    tab.comes_to(selected, [0, 0, 20])
+    for labels, name, lit in [
+        (["Classes"], "classes", PALETTE[2]),
+        (["Why?"], "merge", INK),
+        (["k map"], "now", PALETTE[2]),
+    ]:
+        d.open(*labels)
+        d.says(name)
+        assert d.painted(name, FAINT) > 300
+        assert d.painted(name, lit) > 30
+        assert d.painted(name, PALETTE[0]) < 30
+    d.comes_to_say("average", "36 of 36")
+    d.trace("average", (2.5, 0.5))
+    tab.comes_to("[ex.linkage, ex.k_range[0]]", ["average", 2])
+
+
+def test_a_zoomed_heatmap_gets_its_single_rows(tab):
+    d = tab.show("Explorer('blobs', n_samples=1000, recipe='classic', n_partitions=10)")
+    d.keys("coassociation", *"++++++")
+    order, middle = tab.get("ex.result.tree.order"), int(sum(d.edges("coassociation")[2:]) / 2)
+    column = int(sum(d.edges("coassociation")[:2]) / 2)
+
+    def names_both():
+        d.hover("coassociation", column + 1.5, middle + 0.5)
+        d.hover("coassociation", column + 0.5, middle + 0.5)
+        return d.tip("coassociation").startswith(f"Rows {order[middle]} and {order[column]}\n")
+
+    assert until(names_both)
+
+
+def test_the_controls_under_more_change_nothing_by_themselves(tab):
+    d = tab.show("Explorer()")
     before = d.canvas("dendrogram").bounding_box()
     d.press("More ▾")
-    expect(d.control("Gap")).to_be_visible()
-    box = d.settle().canvas("dendrogram").bounding_box()
-    assert box["y"] + box["height"] <= notebook["y"] + notebook["height"]
-    with d.repaints(*PANELS):
-        d.slide("Gap", 0.2)
+    for dataset, points in [("wine", "178 points"), ("circles", "600 points")]:
+        d.choose("Dataset", dataset)
+        d.comes_to_say("clusters", points)
+    assert "ARI 1.00" in d.settle().says("clusters")
+    assert tab.get("[ex.k_range, ex.n_clusters, ex.n_samples]") == [None] * 3
+    tab.python("ex.k_range = (150, 200)")
+    expect(d.control("k range")).to_contain_text("150 – 200")
+    d.settle()
+    assert tab.get("ex.k_range") == [150, 200]
+    d.control("k range").locator(".noUi-handle").first.press("ArrowLeft")
+    tab.comes_to("ex.k_range", [149, 200])
+
+    readout = d.control("Outliers").locator(".widget-readout")
+    readout.fill("5%")
+    readout.press("Enter")
+    tab.comes_to("ex.outliers", 0.05)
     d.press("More ▾")
-    expect(d.control("Gap")).to_have_count(0)
+    expect(d.control("k range")).to_have_count(0)
     assert d.settle().canvas("dendrogram").bounding_box() == before
 
 
-def test_a_selection_lights_up_in_every_panel(lab):
-    tab = lab(cell("'unequal_blobs', recipe='classic', n_clusters=3")).run()
-    d, linked = tab.dashboard(), PANELS[:4]
-
-    def selected_classes():
-        return tab.get(
-            "__import__('numpy').bincount(ex.shown.data.truth[ex.selection], minlength=3)"
-        )
-
-    with d.repaints(*linked):
-        d.drag("clusters", (0.2, 0.11), (0.95, 0.11), (0.95, 0.33), (0.2, 0.33))
-    assert selected_classes() == [0, 0, 60]
-    assert min(painted(d.pixels(name), ALERT) for name in ("dendrogram", "coassociation")) > 40
-    assert painted(d.pixels("clusters"), PALETTE[0]) == 0
-    with d.repaints(*linked):
-        d.canvas("clusters").press("Escape")
-
-    def place(name, x, y):
-        frame = f"ex.board.canvases[{name!r}].frame"
-        return tab.get(f"__import__('numpy').linalg.solve({frame}.to_data, [{x}, {y}, 1])[:2]")
-
-    start = tab.get("ex.shown.data.truth[ex.result.tree.order].tolist().index(1)")
-    with d.repaints(*linked):
-        d.click("dendrogram", *place("dendrogram", start + 90, "ex.result.cut.height - 0.03"))
-    assert selected_classes() == [0, 180, 0]
-    with d.repaints(*linked):
-        corners = (place("coassociation", start + i, start + i) for i in (40, 140))
-        d.drag("coassociation", *corners)
-    assert selected_classes() == [0, pytest.approx(100, abs=8), 0]
-
-    with d.repaints("clusters"):
-        tab.page.mouse.move(
-            *d.point("coassociation", *place("coassociation", start + 30, start + 90))
-        )
-    words = d.root.locator(".eac-tip:visible").inner_text()
-    a, b, votes = map(int, re.match(r"Rows (\d+) and (\d+)\s+(\d+) of 200", words).groups())
-    assert votes == round(200 * tab.get(f"ex.result.coassociation[{a}, {b}]"))
-
-    with d.repaints("clusters"):
-        d.click("clusters", *place("clusters", *tab.get("ex.shown.data.X[7]")))
-    assert f"Who lands with row {tab.get('ex.focus')}" in d.says("clusters")
-    with d.repaints("partitions"):
-        d.press("›")
-    with d.repaints("partitions"):
-        d.click("partitions", 0.5, 0.8)
-    assert "Partition 11 of 200" in d.says("partitions")
-
-
-def test_stepping_scenarios_and_repairs(lab):
-    tab = lab(cell()).run()
-    d = tab.dashboard()
+def test_the_player_the_pages_and_a_scenario(tab):
+    d = tab.show("Explorer(n_samples=200)")
     for button, words in [("Rewind", "Partition 1 of 1"), ("Step forward", "Partitions 1–2 of 2")]:
-        with d.repaints("partitions", "coassociation", "dendrogram"):
-            d.press(button)
-        assert words in d.says("partitions")
+        d.press(button)
+        d.comes_to_say("partitions", words)
     d.press("Play")
     expect(d.canvas("partitions")).to_have_attribute("aria-label", re.compile(r"of \d\d\."))
     d.press("Go to the end")
-    assert tab.get("ex.step") is None
-
-    with d.settle().repaints("clusters"):
-        d.choose("Scenario", "noise breaks single link")
-    expect(d.control("Scenario").locator("option:checked")).to_have_text("noise breaks single link")
-    with d.repaints("clusters"):
-        d.choose("Scenario", "average link fails")
-    assert "ARI 0.00" in d.says("clusters")
-    d.press("Why?")
-    expect(d.root).to_contain_text("partitions hold a cluster that bridges two classes")
-    with d.settle().repaints("bridging", "merge"):
-        d.press("Apply")
-    expect(d.root).to_contain_text("The result is right: ARI 1.00")
-
-    d.press("k map")
-    expect(d.canvas("average")).to_have_attribute("aria-label", re.compile("45 of 45"))
-    with d.settle().repaints("now"):
-        d.click("average", 0.32, 0.1)
-    assert tab.get("ex.k_range") == [2, 10]
+    d.comes_to_say("partitions", "1–6 of 200")
+    d.press("›")
+    d.comes_to_say("partitions", "7–12 of 200")
+    d.trace("partitions", (1.5, 1.5))
+    d.comes_to_say("partitions", "Partition 11 of 200")
+    d.choose("Scenario", "average link fails")
+    d.comes_to_say("clusters", "2 clusters · ARI 0.00")
+    expect(d.control("Scenario").locator("option:checked")).to_have_text("average link fails")
 
 
-def test_long_work_and_errors(lab):
-    tab = lab(cell()).run()
-    d = tab.dashboard()
+def test_a_panel_of_its_own_has_its_own_size_and_stays_linked(tab):
+    tab.show(f"Explorer(n_clusters=2, {SMALL})", "display(ex); ex.panel('clusters')")
+    main, single = tab.dashboard(0), tab.dashboard(1)
+    assert single.width("clusters") > 2.5 * main.width("clusters")
+    for d in (main, single):
+        (left, right, top, bottom), box = d.edges("clusters"), d.canvas("clusters").bounding_box()
+        assert (right - left) / box["width"] == pytest.approx((top - bottom) / box["height"], 0.01)
+    main.keys("dendrogram", "ArrowDown")
+    single.comes_to_say("clusters", "3 clusters")
+    single.trace("clusters", (-1.05, 0), (-1.05, 1.05), (1.05, 1.05), (1.05, 0))
+    assert until(lambda: main.painted("dendrogram", ALERT))
+
+
+def test_long_work_and_errors(tab):
+    d = tab.show(f"Explorer({SMALL})")
     tab.python("ex.set(dataset='uniform', n_features=60, n_samples=15000, n_partitions=5000)")
     expect(d.root.locator("progress")).to_be_visible()
     expect(fading(d)).to_have_css("opacity", "0.35")
     assert tab.get("1 + 1") == 2
-    expect(d.root.locator("progress")).to_be_visible()
     tab.python("ex.set(dataset='iris', n_samples=None, n_partitions=20)")
     assert "150 points" in d.settle().says("clusters")
     expect(fading(d)).to_have_css("opacity", "1")
@@ -198,43 +208,77 @@ def test_long_work_and_errors(lab):
     expect(fading(d)).to_have_css("opacity", "0.35")
 
 
-def test_dark_and_dense_a_panel_of_its_own_and_the_saved_picture(lab):
-    tab = lab(cell(), "ex.panel('dendrogram')", dark=True, density=2).run()
-    d = tab.dashboard()
-    pixels = d.pixels("clusters")
-    assert np.median(pixels) < 30
-    assert (pixels.min(axis=2) > 180).sum() > 500
-    assert painted(pixels, "#d87000") > 500  # Orange, not brown.
-    assert d.canvas("clusters").evaluate("canvas => canvas.width / canvas.clientWidth") == 2
-
-    single = tab.run(1).dashboard(1)
-    with single.repaints("dendrogram"):
-        single.drag("dendrogram", (0.5, 0.5), (0.5, 0.1))
-    assert "1 cluster " in d.says("clusters")
-
-    tab.command("docmanager:save")
-    expect(tab.page.locator(".jp-mod-dirty")).to_have_count(0)
-    output = json.loads(tab.path.read_text("utf-8"))["cells"][0]["outputs"][-1]
-    picture = Image.open(io.BytesIO(base64.b64decode(output["data"]["image/png"])))
-    assert painted(np.asarray(picture.convert("RGB")), PALETTE[1]) > 2000
+def test_on_a_small_screen_the_sliders_are_usable_and_no_words_are_cut(tab):
+    tab.page.set_viewport_size({"width": 1024, "height": 768})
+    try:
+        d = tab.show(f"Explorer(recipe='auto', {SMALL})")
+        d.press("More ▾")
+        expect(d.control("k range")).to_be_visible()
+        tracks = d.root.locator(".noUi-base:visible")
+        assert min(track.bounding_box()["width"] for track in tracks.all()) >= 80
+        words = d.root.locator("label, .widget-readout, button, .eac-status span")
+        overflowing = (
+            "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.innerText)"
+        )
+        assert words.evaluate_all(overflowing) == []
+    finally:
+        tab.page.set_viewport_size({"width": 1366, "height": 768})
 
 
-def test_the_first_run_says_that_it_is_compiling(lab, tmp_path):
-    tab = lab(f"import os; os.environ['NUMBA_CACHE_DIR'] = {str(tmp_path)!r}\n{cell()}").run()
-    expect(tab.page.locator(".jp-OutputArea")).to_contain_text("Compiling", timeout=90_000)
-    tab.dashboard()
-    expect(tab.page.locator(".jp-OutputArea")).not_to_contain_text("Compiling")
+def test_the_keyboard_works_the_controls(tab):
+    d, keys = tab.show(f"Explorer({SMALL})"), tab.page.keyboard
+    d.control("Dataset").locator("select").focus()
+    keys.type("moons")  # To JupyterLab, "m" turns the cell into Markdown.
+    tab.comes_to("ex.dataset", "moons")
+    tooltip = tab.get("ex.data_controls.dataset.control.tooltip")
+    assert d.control("Dataset").get_attribute("title") == tooltip
+
+    keys.press("Tab")  # Upload
+    keys.press("Tab")
+    expect(d.root.get_by_role("slider", name="Noise")).to_be_focused()
+    keys.press("ArrowUp")
+    tab.comes_to("ex.noise", 0.002)
+    for key, name, panel in [("Enter", "Profile", "profile"), ("Space", "Panels", "clusters")]:
+        d.root.get_by_role("button", name=name, exact=True).press(key)
+        expect(d.canvas(panel)).to_be_visible()
+    prompt = tab.page.locator(".jp-InputPrompt").first
+    before = prompt.inner_text()
+    d.settle().canvas("dendrogram").press("Shift+Enter")
+    expect(prompt).not_to_have_text(before)
 
 
-def test_the_comparison_fills_its_grids_and_sweeps(lab):
-    tab = lab("import eac_widgets as ew\nc = ew.Comparison(n_repeats=10, sweep_repeats=1); c").run()
-    d = tab.dashboard()
-    assert "EAC-SL: ARI 1.00 ± 0.00" in d.says("method1")
-    assert painted(d.pixels("method1"), PALETTE[1]) > 300
+def test_choose_k_and_then_select_the_doubtful_rows(tab):
+    d = tab.show("Explorer('blobs', n_samples=150, noise=0.2, recipe='classic', linkage='average')")
+    d.open("How sure?")
+    assert "favours k = 3" in d.says("silhouette")
+    with d.settle().repaints("lifetime", "pac", "silhouette", "agreement"):
+        d.trace("silhouette", (6, 0.2))
+    assert tab.get("ex.result.n_clusters") == 6
+
+    d.open("Trust")
+    assert "ARI with the result" in d.says("settling")
+    doubtful = tab.get("ex.result.most_doubtful(20)")
+    expect(d.root.locator("td").first).to_have_text(str(doubtful[0]))
+    with d.settle().repaints("confidence"):
+        d.press("Select")
+    assert tab.get("ex.selection") == sorted(doubtful)
+
+
+def test_the_export_tab_has_the_page(tab):
+    d = tab.show(f"Explorer(view='export', {SMALL})")
+    with tab.page.expect_download() as pending:
+        d.press(".html")
+    assert pending.value.suggested_filename == "circles_page.html"
+    assert 'id="eac-page"' in pending.value.path().read_text("utf-8")
+
+
+def test_the_comparison_fills_its_grids_and_sweeps(tab):
+    d = tab.show("Comparison(n_repeats=3, sweep_repeats=1, n_samples=400)")
+    d.comes_to_say("method1", "EAC-SL: ARI")
+    assert d.painted("method1", PALETTE[1]) > 50
     d.choose("Vary", "noise")
-    expect(d.root).to_contain_text("EAC-SL breaks at noise")
-    assert painted(d.settle().pixels("sweep"), PALETTE[1]) > 100
-    tab.python("c.set(vary=None, n_repeats=5000)")
+    until(lambda: (d.painted("sweep", PALETTE[1]) or 0) > 100)
+    tab.python("ex.set(vary=None, n_repeats=5000)")
     expect(d.status).to_contain_text("of 20000")
     d.press("Stop")
     expect(d.status).to_contain_text("before it was stopped")

@@ -1,8 +1,12 @@
 """Notebook 7, Voilà, and what happens to a notebook in the course of a lesson."""
 
+import base64
+import json
 import re
 
+import numpy as np
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import COMMAND, SLOW, Page, free_port, serving
@@ -25,44 +29,63 @@ def test_notebook_7(lab):
     assert not tab.errors
 
 
-def test_two_explorers_are_independent(lab):
-    tab = lab(CELL.format("one", "moons"), CELL.format("two", "blobs"), size=(1366, 1600))
+def test_two_explorers_are_independent_dark_dense_and_large(lab):
+    cells = CELL.format("one", "moons"), CELL.format("two", "blobs")
+    tab = lab(*cells, size=(1920, 1800), dark=True, density=1.5, subshells="disabled")
     first, second = tab.run(0).dashboard(0), tab.run(1).dashboard(1)
     before = first.settle().canvas("clusters").get_attribute("data-frame")
     responds(second)
     assert tab.get("[one.dataset, two.dataset]") == ["moons", "iris"]
     assert first.canvas("clusters").get_attribute("data-frame") == before
-    responds(first)
+
+    pixels = first.pixels("clusters")
+    assert np.median(pixels) < 30
+    assert (np.abs(pixels - [0xD8, 0x70, 0]).max(axis=2) < 40).sum() > 500  # Orange, not brown.
+    canvas = first.canvas("clusters")
+    assert canvas.evaluate("c => c.width / c.clientWidth") == pytest.approx(1.5, 0.01)
+    assert canvas.evaluate("c => c.getContext('2d').getTransform().a") > 1.3 * 1.5
     assert not tab.errors
 
 
-def test_a_cell_run_again_a_reload_and_a_restart(lab):
+def test_a_reload_a_restart_and_the_saved_picture(lab):
     tab = lab(CELL.format("ex", "moons")).run()
     page, dashboard = tab.page, tab.dashboard()
-    on_moons = dashboard.says("clusters")
 
-    def run_again():
-        tab.run()
-        expect(dashboard.canvas("clusters")).to_have_attribute("aria-label", on_moons, timeout=SLOW)
-        expect(page.locator(".eac-dashboard")).to_have_count(1)
-        responds(tab.dashboard())
-        assert tab.get("ex.dataset") == "iris"
+    def reopen():
+        page.evaluate("() => window.jupyterapp.commands.execute('docmanager:save')")
+        page.reload()
+        tab.wait_for_kernel()
 
     responds(dashboard)
-    run_again()
-
     on_iris = dashboard.says("clusters")
-    page.evaluate("() => window.jupyterapp.commands.execute('docmanager:save')")
-    page.reload()
-    tab.wait_for_kernel()
-    assert tab.dashboard().says("clusters") == on_iris != on_moons
-    with dashboard.repaints("dendrogram"):
-        dashboard.choose("Linkage", "average")
-    assert tab.get("ex.linkage") == "average"
+    reopen()
+    assert tab.dashboard().says("clusters") == on_iris
+    expect(page.locator(".jp-OutputArea img")).to_have_count(0)
+    dashboard.keys("dendrogram", "ArrowDown")
+    tab.comes_to("ex.n_clusters is not None", True)
 
     tab.restart_kernel()
-    assert not tab.get("'ex' in globals()")
-    run_again()
+    expect(dashboard.status).to_contain_text("Run the cell")
+    expect(dashboard.root.locator(".eac-row").first).to_have_css("opacity", "0.35")
+    with_kernel = dashboard.says("clusters")
+    dashboard.keys("dendrogram", "ArrowDown")
+    assert dashboard.says("clusters") != with_kernel
+
+    reopen()
+    expect(page.locator(".jp-OutputArea img")).to_be_visible()
+    expect(page.locator(".jp-OutputArea")).not_to_contain_text("model not found")
+    output = json.loads(tab.path.read_text("utf-8"))["cells"][0]["outputs"][-1]
+    assert base64.b64decode(output["data"]["image/png"]).startswith(b"\x89PNG")
+    responds(tab.run().dashboard())
+    expect(page.locator(".jp-OutputArea img")).to_have_count(0)
+
+
+def test_the_first_run_says_that_it_is_compiling(lab, tmp_path):
+    cache = f"import os; os.environ['NUMBA_CACHE_DIR'] = {str(tmp_path)!r}"
+    tab = lab(f"{cache}\n{CELL.format('ex', 'moons')}").run()
+    expect(tab.page.locator(".jp-OutputArea")).to_contain_text("Compiling", timeout=90_000)
+    tab.dashboard()
+    expect(tab.page.locator(".jp-OutputArea")).not_to_contain_text("Compiling")
 
 
 def test_the_app_serves_three_dashboards_from_loopback_alone(browser, tmp_path):
@@ -87,32 +110,3 @@ def test_the_app_serves_three_dashboards_from_loopback_alone(browser, tmp_path):
         assert "import" not in app.page.locator("body").inner_text()
         assert not [url for url in app.requests if re.match(f"(?!{base})http", url)]
         assert not app.errors
-
-
-def test_the_keyboard_works_the_controls_and_a_large_screen_gets_large_text(lab):
-    tab = lab("import eac_widgets as ew\nex = ew.Explorer(); ex", "", size=(1920, 1080)).run()
-    d, keys = tab.dashboard(), tab.page.keyboard
-    assert tab.get("ex.board.canvases['clusters'].size[2]") > 1.3
-
-    dataset = d.control("Dataset").locator("select")
-    dataset.focus()
-    with d.repaints("clusters"):
-        keys.type("moons")  # To JupyterLab, "m" turns the cell into Markdown.
-    assert tab.get("ex.dataset") == "moons"
-    assert d.control("Dataset").get_attribute("title") == tab.get(
-        "ex.dataset_control.control.tooltip"
-    )
-
-    keys.press("Tab")  # Upload
-    keys.press("Tab")
-    expect(d.root.get_by_role("slider", name="Noise")).to_be_focused()
-    before = tab.get("ex.noise")
-    with d.repaints("clusters"):
-        keys.press("ArrowUp")
-    assert tab.get("ex.noise") > before
-
-    for key, name, panel in [("Enter", "Profile", "profile"), ("Space", "Panels", "clusters")]:
-        d.root.get_by_role("button", name=name).press(key)
-        expect(d.canvas(panel)).to_be_visible()
-    d.settle().canvas("dendrogram").press("Shift+Enter")
-    expect(tab.page.locator(".jp-InputPrompt").first).to_have_text("[2]:")

@@ -1,37 +1,33 @@
-import numpy as np
 from playwright.sync_api import expect
 
-OPEN = "import eac_widgets as ew\nex = ew.HierarchyExplorer({}); ex"
+from eac_widgets.plots.base.style import ALERT
+from tests.browser.waiting import until
 
 
-def red(pixels):
-    return (np.abs(pixels - [0xC1, 0x27, 0x2D]).max(axis=2) < 25).sum()
-
-
-def test_stepping_and_playing_by_hand(lab):
-    tab = lab(OPEN.format("")).run()
-    d = tab.dashboard()
+def test_stepping_and_playing_by_hand(tab):
+    d = tab.show("HierarchyExplorer()")
     box = d.root.bounding_box()
     assert box["y"] + box["height"] < 740
     words, player = d.root.locator(".eac-step"), d.root.locator(".eac-player")
 
     d.press("By hand")
     expect(player).to_contain_text("Merge 1 of 7")
-    d.settle()
-    with d.repaints("step", "tree", "table"):
+    with d.settle().repaints("step", "tree", "table"):
         d.press("Step forward")
     with d.repaints("step"):
         d.choose("Linkage", "complete")
     height = tab.get("ex.result.linkage_matrix[1, 2]")
     expect(words).to_contain_text("max d(p, q)")
     expect(words).to_contain_text(f"= {height:.4g}")
-    assert all(red(d.pixels(name)) > 20 for name in ("step", "tree", "table"))
+    assert all(d.painted(name, ALERT) > 20 for name in ("step", "tree", "table"))
+    d.trace("tree", (4, tab.get("ex.result.linkage_matrix[-1, 2]")))
+    tab.comes_to("ex.step", 7)
 
     d.choose("Algorithm", "DIANA: split")
+    expect(player).to_contain_text("Step")
     d.press("Rewind")
     expect(words).to_contain_text("largest diameter")
-    d.settle()
-    with d.repaints("step", "table"):
+    with d.settle().repaints("step", "table"):
         d.canvas("step").press("ArrowRight")
     assert tab.get("ex.step") == 2
     last = tab.get("len(ex.result.steps)")
@@ -40,29 +36,25 @@ def test_stepping_and_playing_by_hand(lab):
     d.press("Play")
     expect(player).to_contain_text(f"Step {last} of {last}")
     expect(words).to_contain_text("is the last point of R")
-    assert not tab.errors
 
 
-def test_iris_the_cut_and_all_linkages_in_the_dark(lab):
-    tab = lab(OPEN.format("'iris', linkage='ward', n_clusters=4"), dark=True).run()
-    d = tab.dashboard()
-    d.press("Clusters")
-    d.canvas("confusion").wait_for()
-    assert "[0, 24, 14]" in d.settle().says("confusion")
-    assert np.median(d.pixels("clusters")) < 40
-    with d.repaints("clusters", "dendrogram", "confusion"):
-        d.drag("dendrogram", (0.5, 0.7), (0.5, 0.45))
+def test_iris_the_cut_and_all_linkages(tab):
+    d = tab.show("HierarchyExplorer('iris', linkage='ward', n_clusters=4)")
+    d.open("Clusters")
+    assert "[0, 24, 14]" in d.says("confusion")
+    with d.settle().repaints("clusters", "dendrogram", "confusion"):
+        d.trace("dendrogram", (75, 3), (75, tab.get("ex.result.linkage_matrix[-2:, 2].mean()")))
     assert tab.get("ex.n_clusters") == 2
+    d.hover("clusters", *tab.get("ex.shown.points.xy[0]"))
+    assert until(lambda: d.tip("clusters")).startswith("Row ")
 
     d.choose("Metric", "cosine")
     expect(d.status).to_contain_text("centroids")
     d.choose("Metric", "Euclidean")
-    d.press("Side by side")
-    d.canvas("single").wait_for()
-    d.settle()
-    with d.repaints("single", "ward", "diana"):
+    d.open("Side by side")
+    d.says("single")
+    with d.settle().repaints("single", "ward", "diana"):
         d.slide("Outliers", 0.3)
     with d.repaints("diana"):
         d.click("diana", 0.5, 0.5)
     assert tab.get("ex.algorithm") == "diana"
-    assert not tab.errors

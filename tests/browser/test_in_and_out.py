@@ -68,7 +68,7 @@ def test_from_a_spreadsheet_to_labelled_rows_and_a_script(lab, tmp_path):
     assert tab.get("ex.features") == list(table.columns[2:5])
     tab.python("ex.set(features=None, n_clusters=2)")
     expect(d.root.get_by_role("checkbox", name="<b>x</b>")).to_be_checked()
-    d.press("Profile")
+    d.open("Result", "Profile")
     expect(d.root.get_by_text("low Länge")).to_be_visible()
     assert d.settle().pixels("profile").std() > 5
     assert not tab.errors
@@ -101,7 +101,8 @@ def test_an_ambiguous_upload_is_settled_in_the_widget_and_50_mb_arrive(lab, tmp_
 def test_drawing_in_two_classes(lab):
     tab = lab(OPEN).run()
     d = tab.dashboard()
-    d.press("Draw")
+    d.open("Data", "Draw")
+    d.says("found")
     d.settle()
     with d.repaints("pad", "found"):
         d.drag("pad", (0.3, 0.25), (0.8, 0.25))

@@ -3,8 +3,7 @@ import io
 import numpy as np
 
 import eac_widgets as ew
-from eac_widgets.plots.agreement import ConfusionPanel
-from eac_widgets.plots.base.style import axes_or_new
+from eac_widgets.plots.agreement import confusion_chart
 
 
 def test_class_names_stay_text():
@@ -14,14 +13,5 @@ def test_class_names_stay_text():
 
 
 def test_what_has_no_room_is_summed():
-    panel = ConfusionPanel(axes_or_new(None))
-    panel.update(np.arange(60) % 30, np.arange(60) % 30, styles=np.arange(30))
-    assert panel.description.endswith(f"cluster +19 holds {[0] * 11 + [38]}.")
-
-
-def test_a_new_number_of_clusters_keeps_the_backdrop():
-    panel, truth = ConfusionPanel(axes_or_new(None)), np.arange(60) % 3
-    panel.update(np.arange(60) % 2, truth)
-    before = dict(panel.backdrop)
-    panel.update(np.arange(60) % 7, truth)
-    assert panel.backdrop == before
+    chart = confusion_chart(np.arange(60) % 30, np.arange(60) % 30, styles=np.arange(30))
+    assert chart.description.endswith(f"cluster +19 holds {[0] * 11 + [38]}.")

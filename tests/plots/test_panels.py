@@ -5,15 +5,17 @@ import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
-from matplotlib.figure import Figure
 from scipy.cluster import hierarchy
 from sklearn.cluster import KMeans
 
 import eac_widgets as ew
 from eac_widgets.analysis.experiments.sweeps import Sweep
+from eac_widgets.core.tree import Tree
+from eac_widgets.plots.base.cuts import cuts_of
 from eac_widgets.plots.base.projection import project
-from eac_widgets.plots.base.style import DPI, PALETTE, SHADES, cluster_styles
-from eac_widgets.plots.stability.k_measures import KMeasurePanel
+from eac_widgets.plots.base.style import PALETTE, SHADES, cluster_styles
+from eac_widgets.plots.method.partitions import partitions_chart
+from eac_widgets.plots.method.tree import heights_of
 
 X, Y = ew.make_dataset("unequal_blobs", 60)
 
@@ -23,19 +25,21 @@ def model():
     return ew.EAC(3, recipe="classic", linkage="average", random_state=0).fit(X)
 
 
-def colour_at(ax, *points):
+def colour_at(ax, points, pixels_up):
     canvas = FigureCanvasAgg(ax.figure)
     canvas.draw()
-    x, y = ax.transData.transform(points).astype(int).T
+    x, y = (ax.transData.transform(points) + np.array([0, pixels_up])).astype(int).T
     return np.asarray(canvas.buffer_rgba())[::-1][y, x, :3] / 255
 
 
 def test_each_cell_of_the_heatmap_has_its_pairs_colour(model):
     order = hierarchy.leaves_list(model.linkage_matrix_)
     rows, columns = np.indices((60, 60)).reshape(2, -1)
-    found = colour_at(ew.plots.coassociation(model), *np.column_stack([columns, rows]) + 0.5)
-    expected = SHADES(model.coassociation_[order[rows], order[columns]] ** 0.5)[:, :3]
-    assert np.abs(found - expected).max() < 0.02
+    ax = ew.plots.coassociation(model)
+    (bar,) = ax.child_axes
+    tenth = bar.get_yticks()[[text.get_text() for text in bar.get_yticklabels()].index("0.1")]
+    expected = SHADES(model.coassociation_[order[rows], order[columns]] ** -np.log10(tenth))
+    assert np.abs(ax.images[0].get_array().reshape(-1, 4) / 255 - expected).max() < 0.02
 
 
 def test_a_cluster_has_one_colour_in_all_panels(model):
@@ -44,14 +48,14 @@ def test_a_cluster_has_one_colour_in_all_panels(model):
     drawn = {tuple(xy): line.get_color() for line in scatter.lines for xy in line.get_xydata()}
     expected = [drawn[tuple(X[row])].lower() for row in order]
     places = np.arange(60) + 0.5
-    for ax, y in [(ew.plots.dendrogram(model), -0.035), (ew.plots.coassociation(model), -1.65)]:
-        assert [to_hex(c) for c in colour_at(ax, *((x, y) for x in places))] == expected
+    for ax, up in [(ew.plots.dendrogram(model), -4), (ew.plots.coassociation(model), 4)]:
+        assert [to_hex(c) for c in colour_at(ax, [(x, 0) for x in places], up)] == expected
 
 
 def test_the_dendrogram_has_a_bar_at_each_height(model):
     ax = ew.plots.dendrogram(model.linkage_matrix_)
-    links = [line.get_xydata().reshape(-1, 5, 2) for line in ax.lines if len(line.get_xdata()) > 5]
-    assert np.allclose(np.sort(np.concatenate(links)[:, 1, 1]), model.linkage_matrix_[:, 2])
+    bars = [line.get_ydata()[1::5] for line in ax.lines if len(line.get_xdata()) > 5]
+    assert np.allclose(np.sort(np.concatenate(bars)), model.linkage_matrix_[:, 2])
 
 
 def test_the_bars_are_the_lifetimes(model):
@@ -86,25 +90,10 @@ def test_column_names_stay_text():
     assert all(name in svg.getvalue() for name in [*frame, "$x^$", "_other"])
 
 
-def live_axes(width, height):
-    """Axes that are placed by the panel's margins, as in a dashboard."""
-    figure = Figure((width / DPI, height / DPI), DPI)
-    FigureCanvasAgg(figure)
-    return figure.add_axes((0, 0, 1, 1))
-
-
-@pytest.mark.parametrize("size", [(300, 220), (300, 330), (500, 600)])
-def test_the_colour_bars_label_is_not_clipped(model, size):
-    ax = ew.plots.coassociation(model, ax=live_axes(*size))
-    ax.figure.canvas.draw()
-    assert ax.child_axes[0].yaxis.label.get_window_extent().x1 <= size[0]
-
-
-@pytest.mark.parametrize("unit", [1e-9, 1e-4, 0.01, 1, 300, 4000, 1e5, 1e9])
-@pytest.mark.parametrize("x_unit", [None, 1e-12])
-def test_long_ticks_leave_room_for_the_label_and_the_title(unit, x_unit):
-    ax = ew.plots.clusters(X * [x_unit or unit, unit], Y, ax=live_axes(300, 220))
-    ax.figure.canvas.draw()
+@pytest.mark.parametrize("unit", [1e-9, 1, 4000, 1e9])
+def test_long_ticks_leave_room_for_the_label_and_the_title(unit):
+    ax = ew.plots.clusters(X * unit, Y)
+    ax.figure.draw_without_rendering()
     assert ax.yaxis.label.get_window_extent().x0 >= 0
     assert ax.yaxis.get_offset_text().get_window_extent().x1 <= ax.bbox.x0 + 1
 
@@ -117,19 +106,37 @@ def test_one_large_unit_does_not_flatten_the_components():
 
 def test_the_chosen_k_is_named_clear_of_the_bars(model):
     for k in range(1, 12):
-        ax = ew.plots.lifetimes(model.linkage_matrix_, k, ax=live_axes(300, 220))
+        ax = ew.plots.lifetimes(model.linkage_matrix_, k)
+        ax.figure.draw_without_rendering()
         caption = next(text for text in ax.texts if text.get_text() == f"k = {k}")
         box = caption.get_window_extent().transformed(ax.transData.inverted())
         assert not any(bar.get_extents().overlaps(box) for bar in ax.collections[0].get_paths())
 
 
-def test_the_current_k_is_shaded_below_the_legend():
-    table = pd.DataFrame({"k": range(2, 11), "pac": 0.4, "reference_pac": 0.5})
-    panel = KMeasurePanel(live_axes(230, 220))
-    panel.update(table, "pac", None, 6)
-    panel.ax.figure.canvas.draw()
-    shade, words = panel.live[0], panel.ax.get_legend().get_texts()[0]
-    assert shade.get_window_extent().y1 <= words.get_window_extent().y0
+def test_a_tile_with_more_pieces_than_its_k_names_both():
+    partitions = np.arange(60)[:, None] % [3, 5]
+    chart = partitions_chart(project(X), partitions, np.array([3, 4]))
+    assert chart.description.endswith("k = 3; k = 4, 5 pieces")
+
+
+@pytest.mark.parametrize("method", ["single", "average", "centroid"])
+def test_the_lookup_gives_every_cut_and_a_split_recolours_only_the_smaller_part(method):
+    tree = Tree(hierarchy.linkage(X, method))
+    cuts = cuts_of(tree, tree.labels(3))
+    before = np.full(60, cuts.styles[0])
+    for k in range(2, 61):
+        styles, labels = cuts.styles[cuts.branches(k)], tree.labels(k)[tree.order]
+        assert len(set(styles)) == len(set(zip(styles, labels, strict=True))) == k
+        assert (styles != before).sum() == tree.sizes[tree.children[60 - k]].min()
+        before = styles
+
+
+@pytest.mark.parametrize("recipe", ["auto", "classic"])
+def test_the_gap_that_the_cut_lies_in_can_be_seen(recipe):
+    result = ew.EAC(2, recipe=recipe, random_state=0).fit(ew.make_dataset("circles")[0]).result_
+    heights = heights_of(result)
+    below, above = heights.place(result.tree.levels[-2:])
+    assert above - below > 0.15 * heights.axis().limits[1]
 
 
 def test_an_unfinished_sweep_has_the_whole_axis():

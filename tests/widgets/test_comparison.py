@@ -34,13 +34,13 @@ def test_a_sweep_needs_true_labels():
 
 def test_a_sweep_is_drawn_at_full_size_before_any_browser_reports_one():
     comparison = ew.Comparison(n_samples=60, vary="noise", values=[0, 0.1], sweep_repeats=1).wait()
-    assert comparison.board.canvases["sweep"].frame.pixels.width > 600
+    assert comparison.board.canvases["sweep"].frame.call[0][0] > 600
 
 
 def test_the_first_frame_of_a_later_sweep_is_not_a_thumbnail():
     comparison = ew.Comparison(n_samples=60, n_repeats=1, sweep_repeats=1).wait()
     comparison.set(vary="noise", values=[0, 0.1]).wait()
-    assert comparison.board.canvases["sweep"].frame.pixels.width > 600
+    assert comparison.board.canvases["sweep"].frame.call[0][0] > 600
 
 
 def test_the_control_of_what_is_swept_is_switched_off():

@@ -20,7 +20,11 @@ from eac_widgets.widgets.explorer.scenarios import SCENARIOS
 
 
 def images(ex):
-    return {name: canvas.image for name, canvas in ex.wait().board.canvases.items()}
+    return shown(ex.wait())
+
+
+def shown(ex):
+    return {name: canvas.frame.parts for name, canvas in ex.board.canvases.items()}
 
 
 def walk(widget):
@@ -37,7 +41,7 @@ def control(ex, label):
 
 
 def test_the_result_is_the_estimators():
-    ex = ew.Explorer()
+    ex = ew.Explorer("circles")
     assert np.array_equal(
         ex.result.labels, ew.EAC(random_state=0).fit_predict(ew.make_dataset("circles")[0])
     )
@@ -83,12 +87,12 @@ def test_a_new_cut_or_linkage_reuses_the_earlier_stages():
     ex = ew.Explorer(recipe="classic")
     first, before = ex.result, images(ex)
     assert ex.set(n_clusters=5).result.tree is first.tree
-    assert [name for name, image in images(ex).items() if image == before[name]] == ["partitions"]
+    assert images(ex) == before  # The browser looks the cut up.
     assert ex.set(linkage="average").result.evidence is first.evidence
     assert ex.set(distance_threshold=0.5).n_clusters is None
 
 
-def test_cached_backdrops_leave_no_trace():
+def test_earlier_settings_leave_no_trace():
     ex = ew.Explorer(recipe="classic", n_clusters=1)
     before = images(ex)
     for settings in [
@@ -98,7 +102,7 @@ def test_cached_backdrops_leave_no_trace():
         {"linkage": None, "k_rule": "log-lifetime"},
     ]:
         ex.set(**settings).wait()
-    assert images(ex.set(dataset="circles", k_rule=None)) == before
+    assert images(ex.set(dataset="circles", k_rule=None, n_clusters=1)) == before
 
 
 def test_an_error_is_shown_over_the_last_good_picture():
@@ -109,7 +113,7 @@ def test_an_error_is_shown_over_the_last_good_picture():
         _ = ex.result
     assert "from 2 to 150" in ex.status.error
     assert ex.status.stale
-    assert {name: canvas.image for name, canvas in ex.board.canvases.items()} == before
+    assert shown(ex) == before
     ex.set(k_range=None).wait()
     assert (ex.status.error, ex.status.stale) == ("", 0)
 
@@ -204,20 +208,67 @@ def test_closing_frees_every_widget(kind):
     assert gone() is None
 
 
-def test_a_drag_of_the_cut_gives_one_k_for_one_height():
-    ex = ew.Explorer("iris").wait()
+def test_a_bare_explorer_is_classic_until_it_gets_data_unless_a_recipe_was_chosen():
+    X, small = ew.make_dataset("moons", 40)[0], {"n_partitions": 5}
+    assert ew.Explorer(**small).set(dataset="moons").recipe == "classic"
+    assert ew.Explorer(**small).load(X).recipe == "auto"
+    assert ew.Explorer(**small).draw(X).recipe == "auto"
+    assert ew.Explorer(X, **small).recipe == ew.Explorer("moons", **small).recipe == "auto"
+    assert ew.Explorer(recipe="classic", **small).load(X).recipe == "classic"
+    assert ew.Explorer(**small).load(X, recipe="classic").recipe == "classic"
+    assert ew.Explorer(**small).set(recipe="classic").load(X).recipe == "classic"
 
-    def drag_to(y):
-        ex.board.canvases["dendrogram"].on_pointer(Pointer("level", np.array([[0, 8], [0, y]])))
-        return ex.result.n_clusters
 
-    heights = np.arange(8, 1, -0.5)
-    down = [drag_to(y) for y in heights]
-    assert down == sorted(down)
-    assert down[-1] > 5
-    assert [drag_to(y) for y in heights[::-1]] == down[::-1]
-    drag_to(9.5)
-    assert drag_to(heights[-1]) == down[-1]
+@pytest.mark.parametrize("kind", [ew.Explorer, ew.HierarchyExplorer])
+def test_a_cut_is_for_one_data_set(kind):
+    X = ew.make_dataset("moons", 40)[0]
+    ex = kind("circles", n_samples=200, n_clusters=200)
+    assert ex.set(dataset="iris").result.n_clusters < 10
+    assert ex.set(n_clusters=3).load(X).n_clusters is None
+    assert ex.set(n_clusters=3).draw(X).n_clusters is None
+    assert ex.set(dataset="moons", n_clusters=4).result.n_clusters == 4
+    assert ex.set(noise=0.02).n_clusters == 4
+
+
+def test_a_replay_past_the_end_of_a_smaller_ensemble_is_over():
+    ex = ew.Explorer(n_samples=60, step=101)
+    ex.n_partitions = 50
+    assert ex.set(n_partitions=300).result.partitions.shape[1] == 300
+
+
+def test_a_paused_replay_can_be_paged_and_ends_in_the_colours_it_began_with():
+    ex = ew.Explorer("moons", recipe="classic", n_samples=200, noise=0.04).wait()
+    before, tiles = ex.shown.styles[ex.result.labels], ex.board.canvases["partitions"]
+    for step in range(1, 21):
+        ex.set(step=step).wait()
+    assert tiles.description.startswith("Partitions 19–20 of 20")
+    tiles.on_pointer(Pointer("key", key="ArrowLeft"))
+    assert ex.wait().board.canvases["partitions"].description.startswith("Partitions 13–18 of 20")
+    assert np.array_equal(ex.set(step=None).wait().shown.styles[ex.result.labels], before)
+    assert set(before) == {0, 1}
+
+
+@pytest.mark.parametrize("choice", ["cluster", "class"])
+def test_colour_by_ends_the_focus_on_a_point(choice):
+    ex = ew.Explorer(n_samples=60, n_partitions=5, focus=3).wait()
+    assert control(ex, "Colour by").value == "co-association"
+    control(ex, "Colour by").value = choice
+    assert (ex.focus, ex.colour_by, control(ex, "Colour by").value) == (None, choice, choice)
+
+
+def test_a_repair_is_applied_only_to_the_settings_that_it_was_found_for():
+    ex = ew.Explorer(scenario="average link fails", n_samples=150, view="why").wait()
+    apply = control(ex.tab("why").board, "Apply")
+    with ex._worker._handover:  # The new diagnosis cannot show meanwhile.
+        ex.dataset = "blobs"
+        apply.click()
+    assert (ex.k_range, ex.n_clusters) == (None, None)
+
+
+def test_a_failure_points_to_the_diagnosis():
+    ex = ew.Explorer(n_samples=300).set(k_range=(30, 40)).wait()
+    assert not ex.status.pointer
+    assert "why" in ex.set(linkage="average", k_range=None).wait().status.pointer
 
 
 def test_colour_by_shows_only_where_it_acts():

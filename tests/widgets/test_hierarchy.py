@@ -65,8 +65,8 @@ def test_a_dozen_points_get_the_table(explore):
     ex = explore(np.array([[0], [2], [7], [15]]), linkage="single", step=2)
     assert says(ex, "table").endswith("Columns AB C. C: 5.0; D: 13.0 8.0")
     assert says(ex, "step").endswith("= d(B, C) = 5")
-    assert "table" in explore(n_samples=12).board.canvases
-    assert "table" not in explore(n_samples=13).board.canvases
+    assert explore(n_samples=12).board.canvases["table"].frame
+    assert not explore(n_samples=13).board.canvases["table"].frame
 
 
 def test_a_click_on_a_link_goes_to_its_step(explore):
@@ -88,12 +88,12 @@ def test_side_by_side_shows_chaining_and_round_clusters(explore):
 
 def test_errors_are_shown_and_the_picture_stays(explore):
     ex = explore("iris", linkage="ward")
-    picture = ex.board.canvases["step"].image
+    picture = ex.board.canvases["step"].frame
     with pytest.raises(ValueError, match="centroids"):
         ex.set(metric="cosine").wait()
     assert "centroids" in ex.status.error
     assert ex.status.stale
-    assert ex.board.canvases["step"].image == picture
+    assert ex.board.canvases["step"].frame == picture
     with pytest.raises(ValueError, match="from 1 to 150"):
         ex.set(metric="euclidean", n_clusters=151).wait()
     assert not ex.set(n_clusters=150).wait().status.error

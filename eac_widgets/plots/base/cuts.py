@@ -106,7 +106,7 @@ def resolved(chart: Chart, cuts: Cuts | None, cursor: Cursor) -> Chart:
     )
     x = chart.x
     if x.ends is not None:
-        x = replace(x, limits=(x.limits[0], x.ends[k - 1] + 0.6), ends=None)
+        x = replace(x, limits=(x.limits[0], x.ends[k - 1] + 0.5), ends=None)
     words: dict[str, Any] = {"title": title, "note": note, "description": description}
     return replace(chart, x=x, marks=marks, overlay=(), legend=legend, **words)
 

@@ -105,7 +105,7 @@ def _line(ax: Axes, many: Floats, **look: Any) -> None:
     """Many paths as one line with gaps, which is far quicker than a collection."""
     if len(many):
         gaps = np.full((len(many), 1, 2), np.nan)
-        ax.add_line(Line2D(*np.concatenate([many, gaps], axis=1).reshape(-1, 2).T, **look))
+        ax.add_line(Line2D(*np.concatenate([many, gaps], axis=1).reshape(-1, 2)[:-1].T, **look))
 
 
 def _room(ax: Axes) -> Any:
@@ -186,6 +186,7 @@ def _bands(mark: Bands, ax: Axes, **look: Any) -> None:
 @_draw_mark.register
 def _tiles(mark: Tiles, ax: Axes, **look: Any) -> None:
     tile = _room(ax)
+    ax.set_box_aspect(ax.bbox.height / ax.bbox.width)  # Or the layout would stretch the points.
     above = _LINE * max((caption.count("\n") + 1 for caption in mark.captions), default=0)
     room = 0.88 * np.maximum(tile - [0, above], 1)
     if mark.aspect:

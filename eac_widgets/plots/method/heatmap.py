@@ -52,14 +52,14 @@ def heatmap_chart(block: Block, tree: Tree, votes: int | None = None, most: int 
     whole = (0, n, 0, n)
     first = coded(whole, most)
     counts = np.bincount(first[0].ravel(), minlength=len(values))
-    power = _power(values, counts)
+    sparse = bool(counts[1:].sum() < _SPARSE * counts.sum())
+    power = _power(values, counts, 0.3 if sparse else 0.7)
     palette = colours_of(SHADES(values**power))
 
     def detail(left: int, right: int, top: int, bottom: int) -> Matrix:
         window = whole if n <= FINE else (max(left, 0), min(right, n), max(top, 0), min(bottom, n))
         return Matrix(*coded(window, FINE), window, readings, palette=palette)
 
-    sparse = counts[1:].sum() < _SPARSE * counts.sum()
     ticks = [0, *([0.01] if power < 0.35 else []), 0.1, *([0.5] if power > 0.3 else []), 1]
     described = ByK({1: "1 cluster"}, "{k} clusters").within(
         f"Heatmap of the co-association of {plural(n, 'point')} in tree order, with ",
@@ -85,10 +85,10 @@ def heatmap_chart(block: Block, tree: Tree, votes: int | None = None, most: int 
     )
 
 
-def _power(values: Floats, counts: Ints) -> float:
-    """Shades follow this power of the co-association, so that the weaker links show too."""
+def _power(values: Floats, counts: Ints, quantile: float) -> float:
+    """The power of the co-association that gives this quantile of the links a middling shade."""
     so_far = np.cumsum(counts[1:])
-    weak = min(values[1 + np.searchsorted(so_far, so_far[-1] / 3)], 0.5)
+    weak = min(values[1 + np.searchsorted(so_far, quantile * so_far[-1])], 0.5)
     # In steps, so that the scale keeps still while a slider moves.
     return float(np.clip(round(np.log(_TYPICAL_SHADE) / np.log(weak), 1), 0.2, 0.5))
 

@@ -55,7 +55,7 @@ def lifetime_chart(lifetimes: Floats, k_rule: str, marked: tuple[int, ...]) -> C
     return Chart(
         title,
         described,
-        Axis((0.4, ends[0] + 0.6), "number of clusters, k", whole=True, ends=ends),
+        Axis((0.4, ends[0] + 0.5), "number of clusters, k", whole=True, ends=ends),
         Axis((0, 1.26 * top), ylabel),
         [bars(1 + np.union1d(highest, np.arange(min(n, AHEAD))), colour="#9a9a9a")],
         [

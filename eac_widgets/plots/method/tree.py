@@ -19,8 +19,7 @@ from eac_widgets.plots.base.marks import Bands, Mark, Points, Strokes
 from eac_widgets.plots.base.style import ALERT, MUTED, axes_or_new
 
 _CROWDED = 0.99
-"""If the last few merges all lie above this, a linear axis cannot tell them apart."""
-_FEW = 5
+"""If two merges lie between this and 1, a linear axis cannot tell them apart."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class HeightAxis:
 def plain_heights(tree: Tree, label: str = "height") -> HeightAxis:
     """With a top in coarse steps, so that the axis keeps still while the points move."""
     highest = tree.levels.max(initial=0.0)
-    top = 1.2 ** np.ceil(np.log(1.04 * highest) / np.log(1.2)) if highest > 0 else 1
+    top = 1.2 ** np.ceil(np.log(1.08 * highest) / np.log(1.2)) if highest > 0 else 1
     return HeightAxis(label, float(top))
 
 
@@ -58,9 +57,10 @@ def heights_of(result: Result) -> HeightAxis:
     if result.plan.linkage == "ward" or tree.levels.max(initial=0.0) > 1 + ROUNDING:
         return plain_heights(tree, "Ward's distance" if result.plan.linkage == "ward" else "height")
     gaps = 1 - tree.levels[tree.levels < 1 - ROUNDING]
-    crowded = len(gaps) > _FEW and gaps[-_FEW] < 1 - _CROWDED
+    crowded = (gaps < 1 - _CROWDED).sum() > 1
     if not len(gaps) or not (result.plan.log_heights or crowded):
-        return HeightAxis(label, 1.0)
+        lives_to_1 = result.plan.k_rule == "lifetime"  # One cluster's life must then show.
+        return HeightAxis(label, 1.0 if lives_to_1 else min(1.0, plain_heights(tree).top))
     return HeightAxis(label, 1.0, float(10 ** np.floor(np.log10(gaps[-1] / 2))))
 
 

@@ -15,11 +15,14 @@ from eac_widgets._support.arrays import Floats
 from eac_widgets.plots.base.chart import ByK, Chart
 from eac_widgets.plots.base.cuts import Cursor, Cuts
 from eac_widgets.plots.base.drawing import draw
-from eac_widgets.plots.base.style import DPI
+from eac_widgets.plots.base.style import DPI, FONT_SIZE, PLAIN
 from eac_widgets.widgets.base.packing import chart_parts, pack
 from eac_widgets.widgets.base.worker import Update
 
 ARROW_STEPS = {"ArrowLeft": -1, "ArrowUp": -1, "ArrowRight": 1, "ArrowDown": 1}
+_BUTTON = 30
+_LETTER = 0.82
+"""The pixels that a bold letter takes, for each point of its font."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ class Canvas:
     def paint(self, *args: Any) -> Update:
         """Work on the worker's thread, and return the update that shows the panel."""
         frame, call = self._latest, (self.size, *args)
-        if frame is None or not _same(frame.call, call):
+        if frame is None or not same(frame.call, call):
             self._latest = frame = self._frame_of(call)
 
         def show() -> None:
@@ -122,14 +125,21 @@ class Picture(Canvas):
         canvas: Any = FigureCanvasAgg(figure)
         ax = figure.add_subplot()
         self.drawing(*args, ax=ax)
+        described = describe(ax)
+        if title := ax.get_title("left"):
+            # Where the browser puts a chart's: from the edge, and clear of the button.
+            ax.set_title("", loc="left")
+            size = min(FONT_SIZE, (width - _BUTTON) / (_LETTER * len(title)))
+            look = PLAIN | {"fontsize": size, "fontweight": "bold"}
+            figure.suptitle(title, x=5 / width, ha="left", **look)
         canvas.draw()
         pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         pixels.save(png := io.BytesIO(), "png", compress_level=1)
         across, down = figure.bbox.size
         to_pixels = np.array([[across, 0, 0], [0, -down, down], [0, 0, 1]])
         to_data = np.linalg.inv(ax.transData.get_affine().get_matrix()) @ to_pixels
-        part = {"png": np.frombuffer(png.getvalue(), np.uint8), "description": describe(ax)}
-        return Frame(call, {f"rest {self.name}": pack(part)}, describe(ax), to_data=to_data)
+        part = {"png": np.frombuffer(png.getvalue(), np.uint8), "description": described}
+        return Frame(call, {f"rest {self.name}": pack(part)}, described, to_data=to_data)
 
 
 def describe(ax: Axes) -> str:
@@ -141,10 +151,10 @@ def describe(ax: Axes) -> str:
     return ". ".join(part.replace("\n", " ") for part in parts if part)
 
 
-def _same(a: Any, b: Any) -> bool:
+def same(a: Any, b: Any) -> bool:
     """Equal plain values, or the same object: stages' outputs never change."""
     if isinstance(a, tuple) and isinstance(b, tuple):
-        return len(a) == len(b) and all(map(_same, a, b))
+        return len(a) == len(b) and all(map(same, a, b))
     return a is b or (
-        type(a) is type(b) and (isinstance(a, str | int | float) or callable(a)) and a == b
+        type(a) is type(b) and (isinstance(a, str | int | float | dict) or callable(a)) and a == b
     )

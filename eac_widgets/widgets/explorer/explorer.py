@@ -141,6 +141,10 @@ class Explorer(Dashboard):
         """The result that ``pin`` kept."""
         return self._pinned and aligned(self._pinned.result, self._pinned.data)
 
+    def set(self, **settings: Any) -> Self:
+        self._teaching &= "recipe" not in settings  # Held back, an unchanged value goes unchecked.
+        return super().set(**settings)
+
     def pin(self) -> Self:
         """Keep the current result, and open the tab that shows it beside those that follow."""
         scene = self._current()
@@ -225,12 +229,12 @@ class Explorer(Dashboard):
         more, folded = controls.fold([*data.folded, *method.folded])
         self.status.on_msg(self.guarded(lambda *_: self.set(view=WhyTab.name)))
         above = [
-            controls.row(data.dataset, data.upload, data.noise, method.scenario),
-            controls.row(method.recipe, method.size, method.linkage, method.pin),
-            controls.row(tab_bar, more),
+            controls.row(data.dataset, data.upload, data.noise, more),
+            controls.row(method.recipe, method.size, method.linkage),
+            controls.row(tab_bar, method.pin),
             folded,
         ]
-        return above, [controls.row(method.player, method.colours)]
+        return above, [controls.row(method.player, method.scenario, method.colours)]
 
     def _page(self, vary: Any) -> bytes:
         lists = checked_vary({} if vary is None else vary, self._method_settings())

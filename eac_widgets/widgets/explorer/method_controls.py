@@ -67,6 +67,7 @@ class MethodControls:
             {None: "choose…"} | {name: name for name in SCENARIOS},
             "Sets all controls at once",
         )
+        self.scenario.control.add_class("eac-wide")
         k_range = ipywidgets.IntRangeSlider(
             min=1,
             max=100,
@@ -163,7 +164,7 @@ class MethodControls:
             to_control=lambda chosen: chosen if ex.focus is None else _FOCUS,
             to_trait=self._drop_the_focus,
         )
-        self.colours = self._colours.control
+        self.colours = self._colours.control.add_class("eac-short")
         ex.observe(lambda _: self._colours.offer(self._colourings()), "focus")
         ex.observe(lambda _: self._show_colours(), "view")
         self._show_colours()

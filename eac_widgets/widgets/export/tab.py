@@ -27,7 +27,7 @@ class ExportTab(Tab):
         self._code = controls.text_area()
         extras = {"offers": ipywidgets.VBox(offers), "code": self._code}
         self.board = Board(
-            ["offers offers offers code code code code"], [], extras=extras
+            ["offers offers offers offers code code code"], [], extras=extras
         ).add_class("eac-export")
 
     def work(self, scene: Any, progress: Progress) -> Iterator[Update]:

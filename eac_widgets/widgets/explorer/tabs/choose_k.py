@@ -41,7 +41,7 @@ class ChooseKTab(Tab):
                 *(ex.attach(c, Gestures(ex).k_axis) for c in canvases),
                 ex.attach(Picture("cdf", consensus_cdf)),
             ],
-            height=1.25,
+            height=1.15,
             extras={"words": self._words},
         )
 

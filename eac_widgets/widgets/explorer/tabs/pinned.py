@@ -9,23 +9,27 @@ import numpy as np
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.words import plural, shorten
-from eac_widgets.plots.base.chart import Chart, Key
+from eac_widgets.plots.base.chart import Chart
 from eac_widgets.plots.base.cuts import Cursor, resolved
-from eac_widgets.plots.base.geometry import thin
 from eac_widgets.plots.base.marks import Points
-from eac_widgets.plots.base.style import ALERT, INK
-from eac_widgets.plots.method.scatter import MOST_DRAWN, headline
+from eac_widgets.plots.base.style import ALERT
+from eac_widgets.plots.method.scatter import headline
 from eac_widgets.plots.method.tree import heights_of, marked_link, tree_chart, with_cut
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
-from eac_widgets.widgets.base.canvas import Canvas
+from eac_widgets.widgets.base.canvas import Canvas, same
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.worker import Update, together
 from eac_widgets.widgets.explorer import differences
 from eac_widgets.widgets.explorer.gestures import lassoed
 from eac_widgets.widgets.explorer.scene import ROW_SETTINGS, Scene
 
-_MOSAIC = [*["pinned current"] * 6, *["pinned_tree current_tree"] * 4, *["words words"] * 2]
+_MOSAIC = [
+    *["pinned pinned current current moved moved"] * 6,
+    *["pinned_tree " * 3 + "current_tree " * 3] * 4,
+    *["words " * 6] * 2,
+]
+_MOVED_STYLE = 5
 _INVITATION = "Press Pin to keep this result. Then change a setting, and see both side by side."
 
 
@@ -35,13 +39,13 @@ class PinnedTab(Tab):
 
     def build(self) -> None:
         ex, hint = self.dashboard, "Point at a row for its name."
-        self._words = controls.text_area().add_class("eac-step")
+        self._words = controls.text_area()
         canvases = [
             Canvas("pinned", hint=hint, zoom=True),
-            lassoed(ex, "current"),
+            *(lassoed(ex, name) for name in ("current", "moved")),
             *map(Canvas, ("pinned_tree", "current_tree")),
         ]
-        self.board = Board(_MOSAIC, canvases, extras={"words": self._words}, height=1.1)
+        self.board = Board(_MOSAIC, canvases, extras={"words": self._words})
 
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
         pinned: Scene | None = scene.settings._pinned
@@ -68,7 +72,7 @@ class PinnedTab(Tab):
 def _changed(pinned: Scene, current: Scene, names: list[str]) -> list[str]:
     """The settings that differ, the data's first."""
     before, now = vars(pinned.settings), vars(current.settings)
-    differ = [n for n in names if before[n] is not now[n] and before[n] != now[n] and n != "view"]
+    differ = [name for name in names if name != "view" and not same(before[name], now[name])]
     return sorted(differ, key=lambda name: name not in ROW_SETTINGS)
 
 
@@ -98,10 +102,10 @@ def _compare(
     if not changed:
         words = ["Pinned. Now change a setting, such as the linkage, to see what it does."]
     named = [name for name in changed if name[0] != "_"][:2]
-    charts = {}
+    charts = {"moved": _moved(current, moved, same_rows)}
     for side, scene, merge in zip(("pinned", "current"), (pinned, current), merges, strict=True):
         title = ", ".join([side.title(), *(_setting(scene, name) for name in named)])
-        charts[side] = _points(scene, title, moved, merge)
+        charts[side] = _points(scene, title, merge)
         charts[f"{side}_tree"] = _tree(scene, f"{side.title()} tree", merge)
     if not same_rows:  # The selection counts the current rows.
         marks = [replace(m, rows=None) for m in charts["pinned"].marks if isinstance(m, Points)]
@@ -132,17 +136,33 @@ def _merges(pinned: Scene, current: Scene) -> tuple[list[int | None], str]:
     )
 
 
-def _points(scene: Scene, title: str, moved: Ints, merge: int | None) -> Chart:
-    result, xy = scene.result, scene.points.xy
-    chart, score = scene.scatter(title), headline(result.labels, scene.data.truth)
-    rings = Points(xy[moved[thin(len(moved), MOST_DRAWN)]], 9, "ring", alpha=0.55)
-    overlay, legend = [rings], [Key("changes cluster", INK, "ring")] * bool(len(moved))
-    if merge is not None:
-        leaves = result.tree.leaves(result.tree.n_leaves + merge)
-        overlay.append(Points(xy[result.leaf_rows[leaves]], 4, "s", colour=ALERT))
-        legend.append(Key("in the marked merge", ALERT, "s"))
-    described, note = f"{chart.description}. {score}", score.partition(" · NMI")[0]
-    return replace(chart, description=described, note=note, overlay=overlay, legend=legend)
+def _points(scene: Scene, title: str, merge: int | None) -> Chart:
+    """With a ring on each point of the marked merge."""
+    result, chart = scene.result, scene.scatter(title)
+    leaves = [] if merge is None else result.tree.leaves(result.tree.n_leaves + merge)
+    rings = Points(scene.points.xy[result.leaf_rows[leaves]], 10, "ring", colour=ALERT)
+    score = headline(result.labels, scene.data.truth)
+    return replace(
+        chart,
+        description=f"{chart.description}. {score}",
+        x=replace(chart.x, label=score.partition(" · NMI")[0], ticks=()),
+        y=replace(chart.y, label="", ticks=()),
+        overlay=[rings],
+        frame="box",
+    )
+
+
+def _moved(scene: Scene, moved: Ints, comparable: bool) -> Chart:
+    styles = np.where(np.isin(np.arange(len(scene.points)), moved), _MOVED_STYLE, -1)
+    chart = scene.scatter("Rows that change cluster", styles)
+    count = f"{len(moved):,} of {len(styles):,}" if comparable else "other rows: no comparison"
+    return replace(
+        chart,
+        description=f"{chart.description}: {count}",
+        x=replace(chart.x, label=count, ticks=()),
+        y=replace(chart.y, label="", ticks=()),
+        frame="box",
+    )
 
 
 def _tree(scene: Scene, title: str, merge: int | None) -> Chart:

@@ -63,9 +63,13 @@ def _describe(profiles: Profiles, styles: Ints) -> str:
     parts = []
     for i in np.argsort(-profiles.sizes, kind="stable")[:_MOST_DESCRIBED]:
         contrasts = profiles.contrasts[i]
+        # The mean of a centred feature is 0 but for rounding.
+        overall = np.where(
+            abs(profiles.overall) < 1e-9 * abs(profiles.means[i]), 0, profiles.overall
+        )
         traits = [
             f"{'high' if contrasts[j] > 0 else 'low'} {escape(shorten(profiles.features[j]))}: "
-            f"{_rounded(profiles.means[i, j])} against {_rounded(profiles.overall[j])}"
+            f"{_rounded(profiles.means[i, j])} against {_rounded(overall[j])}"
             for j in np.argsort(-np.abs(contrasts), kind="stable")[:3]
             if abs(contrasts[j]) >= _STANDS_OUT
         ]

@@ -107,7 +107,11 @@ export function hover(panel, place) {
   const { tip, size, host } = panel;
   const [rows, words] = place ? reading(panel, place) : [[], ""];
   Object.assign(tip, { textContent: words, hidden: !words });
-  if (place) {
+  if (panel.chart?.y?.tree_order) {
+    // Under the matrix, which it would hide.
+    const top = `${((panel.plot?.top ?? 0) + (panel.plot?.height ?? 0) + 2) * size.magnified}px`;
+    Object.assign(tip.style, { left: "50%", top, translate: "-50% 0" });
+  } else if (place) {
     const [x, y] = [place[0] / size.width, place[1] / size.height];
     Object.assign(tip.style, { left: `${100 * x}%`, top: `${100 * y}%`, translate: `${-100 * x}% ${y > 0.5 ? "calc(-100% - 12px)" : "18px"}` });
   }

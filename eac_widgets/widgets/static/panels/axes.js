@@ -28,7 +28,7 @@ function roundTicks(scale, gap, whole) {
 
 /** The names of the leaves in view, once there is room for them. @param {Scale} scale @param {string[]} names @returns {Tick[]} */
 function leafTicks(scale, names) {
-  if (scale.unit < TICK_FONT) return [];
+  if (scale.unit < 8) return [];
   const [low, high] = [Math.round(Math.min(...scale.limits)), Math.round(Math.max(...scale.limits))];
   return names.slice(low, high).map((name, i) => [low + i + 0.5, name.length > 16 ? `${name.slice(0, 15)}…` : name]);
 }
@@ -61,7 +61,8 @@ export function drawAxis({ context, plot, theme }, chart, name, { ticks, depth, 
     if (level) {
       context.fillRect(Math.round(at), bottom, 1, dash);
       const align = look.upright ? "right" : "center";
-      write(context, text, at, bottom + offset + (look.upright ? 3 : 11), { ...look, colour, align });
+      const x = look.upright ? at : Math.min(at, room + 3 - Math.min(look.room ?? room, measure(context, text, look)) / 2);
+      write(context, text, x, bottom + offset + (look.upright ? 3 : 11), { ...look, colour, align });
     } else {
       context.fillRect(plot.left - dash - 1, Math.round(at), dash, 1);
       write(context, text, plot.left - offset - 6, at, { ...look, colour, align: "right" });

@@ -17,7 +17,7 @@ const USUAL_SIDE = 230;
  * @param {Omit<ChartSheet, "plot" | "growth">} sheet @param {Chart} chart @param {Room} room */
 function drawHeading({ context, link, theme }, chart, { width, tools }) {
   const [title, note] = [wordsAt(chart.title, link.k), wordsAt(chart.note, link.k)];
-  const room = width - tools - 2 * EDGE;
+  const room = width - tools - 2 * EDGE - 3;
   const size = Math.max(FONT - 1.5, sizeToFit(context, [title], room, { bold: true }));
   const lines = wrap(context, title, room, { bold: true, size });
   let y = 11 - LINE;

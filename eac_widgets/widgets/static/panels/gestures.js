@@ -91,7 +91,7 @@ function followWheel(panel, signal) {
     const [sideways, steep] = [Math.abs(dx) > Math.abs(dy), event.ctrlKey ? 0.01 : 0.003];
     const factor = sideways ? 1 : Math.max(0.25, Math.min(4, Math.exp(-steep * dy)));
     const zoomed = panel.zoom(factor, locate(panel, event), [sideways ? -dx : 0, 0]);
-    if (zoomed || event.ctrlKey || panel.canvas.dataset.view) event.preventDefault();
+    if (zoomed || event.ctrlKey || panel.isZoomed) event.preventDefault();
     if (zoomed) hover(panel, null);
   }
   if (panel.use.zoom) panel.canvas.addEventListener("wheel", turn, { passive: false });

@@ -59,6 +59,11 @@ export class Panel {
     return marksOf(this.marks, "Points").find((mark) => mark.rows);
   }
 
+  get isZoomed() {
+    const { link } = this.host;
+    return Boolean(this.zoomed || (this.chart?.x?.tree_order && link.window.span < link.n));
+  }
+
   measure() {
     const { width, height } = this.frame.getBoundingClientRect();
     if (width < 40 || height < 30) return void (this.size.width = 0);
@@ -83,7 +88,7 @@ export class Panel {
   limitsOf({ x, y }) {
     const { k, window: { left, top, span } } = this.host.link;
     if (this.zoomed) return this.zoomed;
-    if (x.ends) return [[x.limits[0], x.ends[Math.min(k, x.ends.length) - 1] + 0.6], y.limits];
+    if (x.ends) return [[x.limits[0], x.ends[Math.min(k, x.ends.length) - 1] + 0.5], y.limits];
     return [x.tree_order && span ? [left, left + span] : x.limits, y.tree_order && span ? [top + span, top] : y.limits];
   }
 
@@ -103,8 +108,9 @@ export class Panel {
     }
     canvas.setAttribute("aria-label", wordsAt(chart.description, link.k));
     canvas.dataset.frame = String(++this.frames);
-    const zoomed = this.zoomed || (chart.x?.tree_order && link.window.span < link.n);
-    canvas.dataset.view = zoomed ? [...this.plot.x.limits, ...this.plot.y.limits].join(" ") : "";
+    // The data coordinates of the canvas's edges, by which a script can aim at a place.
+    const { x, y } = this.plot;
+    canvas.dataset.edges = [x.value(0), x.value(size.width), y.value(0), y.value(size.height)].join(" ");
     clearTimeout(this.resting);
     this.resting = setTimeout(() => this.askForMore(), chart.picture ? 30 : REST_MS);
   }
