@@ -1,7 +1,8 @@
-"""The explorer against ``interact`` on scikit-learn and pyplot, in real JupyterLab.
+"""The explorer in real JupyterLab: its gestures, and a new result against ``interact``.
 
-600 circle points and 200 classic partitions, at 1366 × 768. No setting is shown twice. The peer
-runs on one thread, its best at this size. Exits with 1 if a target is missed.
+Circles and 200 classic partitions, at 1366 × 768. No setting is shown twice. The peer uses
+scikit-learn and pyplot on one thread, its best at this size. Give "gestures" or "results" to run
+only that half. Exits with 1 if a target is missed.
 """
 
 import sys
@@ -14,7 +15,10 @@ from benchmarks.latency import key_presses, milliseconds, notebooks, spread
 from benchmarks.timing import print_table
 
 REPEATS = 20
-OURS = "import eac_widgets as ew\nex = ew.Explorer(recipe={!r}); ex"
+GESTURE_MS = {600: 25, 5000: 40}
+CUT_KB, NOISE_KB = 10, 100
+RATIOS = {"first picture": 1 / 1.5, "noise change": 30}
+OURS = "import eac_widgets as ew\nex = ew.Explorer(); ex"
 PEER = f"""import os, sys
 os.environ["OMP_NUM_THREADS"] = "1"
 sys.path.append({str(Path(__file__).parents[1])!r})
@@ -35,72 +39,106 @@ def first_picture(tab):
 
 def time_peer(open_notebook):
     starts = [first_picture(tab := open_notebook(PEER)) for _ in range(3)]
-    noise, k = tab.page.locator(".noUi-handle").all()
-    return {
-        "first picture": starts,
-        "noise change": key_presses(noise, "ArrowRight", REPEATS),
-        "moved cut": key_presses(k, "ArrowRight", REPEATS),
-    }
+    noise = tab.page.locator(".noUi-handle").first
+    return {"first picture": starts, "noise change": key_presses(noise, "ArrowRight", REPEATS)}
 
 
-def time_noise(dashboard):
-    return key_presses(dashboard.control("Noise").locator(".noUi-handle"), "ArrowRight", REPEATS)
+def with_kilobytes(tab, measure):
+    """The times, and what the page receives for each of them."""
+    before, times = tab.received, measure()
+    tab.python("ex.wait()")
+    return times, (tab.received - before) / len(times) / 1000
 
 
-def time_pointer(dashboard):
+def time_noise(tab):
+    handle = tab.dashboard().control("Noise").locator(".noUi-handle")
+    return with_kilobytes(tab, partial(key_presses, handle, "ArrowRight", REPEATS))
+
+
+def time_gestures(dashboard):
     page = dashboard.page
-    mouse, shares = page.mouse, np.linspace(0.35, 0.65, REPEATS)
+    mouse, shares = page.mouse, np.linspace(0.35, 0.55, REPEATS)
 
     def hover(share):
         place = dashboard.point("coassociation", share, 1 - share)
         return milliseconds(page, "pointermove", partial(mouse.move, *place))
 
     def lasso(share):
-        mouse.move(*dashboard.point("clusters", 0.2, 0.1))
+        mouse.move(*dashboard.point("clusters", 0.2, 0.12))
         mouse.down()
-        for place in [(share + 0.15, 0.1), (share + 0.15, 0.8), (0.2, 0.8)]:
+        for place in [(share + 0.15, 0.12), (share + 0.15, 0.8), (0.2, 0.8)]:
             mouse.move(*dashboard.point("clusters", *place))
         return milliseconds(page, "pointerup", mouse.up)
 
-    return {"hover": [hover(s) for s in shares], "lasso": [lasso(s) for s in shares]}
+    def zoom(turn):
+        mouse.move(*dashboard.point("dendrogram", 0.5, 0.5))
+        return milliseconds(page, "wheel", partial(mouse.wheel, 0, turn))
+
+    times = {"moved cut": key_presses(dashboard.canvas("dendrogram"), "ArrowDown", REPEATS)}
+    times |= {"hover": [hover(s) for s in shares], "lasso": [lasso(s) for s in shares]}
+    dashboard.keys("clusters", "Escape")
+    times["zoom"] = [zoom(-60) for _ in range(REPEATS)]
+    dashboard.keys("dendrogram", "0")
+    return times
 
 
-def time_ours(open_notebook):
-    open_notebook(OURS.format("classic")).run().dashboard()  # Compiles, if need be.
-    starts = [first_picture(tab := open_notebook(OURS.format("classic"))) for _ in range(3)]
-    dashboard = tab.dashboard()
-    times = {"first picture": starts, "noise change": time_noise(dashboard)}
-    tab.python("ex.n_clusters = 2; ex.wait()")
-    times["moved cut"] = key_presses(dashboard.settle().canvas("dendrogram"), "ArrowDown", REPEATS)
-    tab.python("ex.n_clusters = 2; ex.wait()")
-    times |= time_pointer(dashboard.settle())
-    tab.python("ex.set(recipe='auto', noise=0, n_clusters=None, selection=[]).wait()")
-    times["noise change, default recipe"] = time_noise(dashboard.settle())
+def gestures(open_notebook):
+    """Prints the table, and returns whether a target is missed."""
+    rows, missed = [], False
+    for n, target in GESTURE_MS.items():
+        cell = f"import eac_widgets as ew\nex = ew.Explorer(n_samples={n}, n_clusters=2); ex"
+        for case in ("one computer", "a cell runs", "slow link"):
+            if case != "a cell runs":
+                tab = open_notebook(cell, slow=case == "slow link").run()
+                dashboard = tab.dashboard()
+            else:
+                tab.python("ex.set(n_clusters=2).wait()")
+                tab.start("while True: pass")
+            times = time_gestures(dashboard)
+            missed |= not all(np.median(each) <= target for each in times.values())
+            figures = ["{:.0f} / {:.0f}".format(*spread(each)) for each in times.values()]
+            rows.append([f"{n:,} points, {case}", *figures, target])
+        tab.python("ex.set(n_clusters=2).wait()")
+        moves = partial(key_presses, dashboard.canvas("dendrogram"), "ArrowDown", REPEATS)
+        size = with_kilobytes(tab, moves)[1]
+        print(f"At {n:,} points a moved cut receives {size:.1f} kB; the target is {CUT_KB}.")
+        missed |= size > CUT_KB
+    print_table(["median / 95th percentile, ms", *times, "target"], rows)
+    return missed
+
+
+def results(open_notebook):
+    """Prints the table, and returns whether a target is missed."""
+    peer = time_peer(open_notebook)
+    slow = time_noise(open_notebook(OURS, slow=True).run())[0]  # Compiles too, if need be.
+    ours = {"first picture": [first_picture(tab := open_notebook(OURS)) for _ in range(3)]}
+    ours["noise change"], size = time_noise(tab)
+    ours["noise change, slow link"] = slow
+    tab.python("ex.set(recipe='auto', noise=0).wait()")
+    ours["noise change, default recipe"] = time_noise(tab)[0]
     tab.python(MEMORY + "\nex.recipe = 'classic'")
-    memory = tab.get("[megabytes_after(range(a, b)) for a, b in [(0, 100), (100, 1100)]]")
-    return times, memory
+    before, after = tab.get("[megabytes_after(range(a, b)) for a, b in [(0, 100), (100, 1100)]]")
 
-
-def main():
-    with notebooks() as open_notebook:
-        peer = time_peer(open_notebook)
-        ours, (before, after) = time_ours(open_notebook)
-    targets = {"first picture": 1 / 1.5, "noise change": 10, "moved cut": 20}
-    rows, missed = [], after > 1.05 * before
+    rows, missed = [], after > 1.05 * before or size > NOISE_KB
     for name, times in ours.items():
         row = [name, "{:.0f} / {:.0f}".format(*spread(times)), "", "", ""]
         if name in peer:
             ratio = np.median(peer[name]) / np.median(times)
-            row[2:] = (
-                "{:.0f} / {:.0f}".format(*spread(peer[name])),
-                f"{ratio:.1f}×",
-                f"{targets[name]:.2g}×",
-            )
-            missed |= not ratio >= targets[name]
+            theirs = "{:.0f} / {:.0f}".format(*spread(peer[name]))
+            row[2:] = theirs, f"{ratio:.1f}×", f"{RATIOS[name]:.2g}×"
+            missed |= not ratio >= RATIOS[name]
         rows.append(row)
     print_table(["median / 95th percentile", "ours, ms", "interact, ms", "ratio", "target"], rows)
+    print(f"A noise change receives {size:.0f} kB; the target is {NOISE_KB}.")
     print(f"The kernel holds {before:.0f} MB, and {after:.0f} MB after 1,000 more updates.")
-    sys.exit(int(missed))
+    return missed
+
+
+def main():
+    halves = {"gestures": gestures, "results": results}
+    with notebooks() as open_notebook:
+        missed = [halves[name](open_notebook) for name in sys.argv[1:] or halves]
+    sys.exit(int(any(missed)))
 
 
 if __name__ == "__main__":

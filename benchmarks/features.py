@@ -18,6 +18,15 @@ from benchmarks.timing import print_table, seconds
 
 SIZES = (100, 600, 5000, 50_000)
 DATA = {"n_blobs": 7, "noise": 0.1, "outliers": 0.01}
+TABS = {
+    "Why?": ["Why?"],
+    "k map": ["k map"],
+    "Choose k": ["How sure?"],
+    "Trust": ["Trust"],
+    "Classes": ["Result", "Classes"],
+    "Profile": ["Profile"],
+}
+"""The buttons that lead to each from the one before."""
 
 
 def functions(n):
@@ -65,9 +74,11 @@ def widgets(open_notebook, n):
     def slider(label):
         return d.control(label).locator(".noUi-handle")
 
-    def open_tab(label):
+    def open_tab(*labels):
+        d.open(*labels[:-1])
+        d.settle()
         before, start = tab.get("ex.view"), time.perf_counter()
-        d.press(label)
+        d.open(labels[-1])
         # The click travels on another channel than the code, and may arrive later.
         while tab.get("ex.view") == before:
             pass
@@ -80,8 +91,8 @@ def widgets(open_notebook, n):
         "moved cut": presses(d.canvas("dendrogram"), "ArrowDown"),
         "focus on a point": presses(d.canvas("clusters"), "ArrowRight"),
     }
-    for label in ("Why?", "k map", "Choose k", "Trust", "Classes", "Profile"):
-        times[f"the tab {label}, complete"] = open_tab(label)
+    for name, labels in TABS.items():
+        times[f"the tab {name}, complete"] = open_tab(*labels)
     return {f"Explorer: {name}": f"{value:,.0f}" for name, value in times.items()}
 
 

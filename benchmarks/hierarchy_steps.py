@@ -1,8 +1,8 @@
-"""A step in ``HierarchyExplorer`` against a moved cut in ``Explorer``, in real JupyterLab.
+"""A step in ``HierarchyExplorer`` against a noise change in ``Explorer``, in real JupyterLab.
 
-Each is timed in the browser, from a key press until every panel that it changes is painted. No
-step or cut is shown twice. Run ``python -m benchmarks.hierarchy_steps``; it exits with 1 if a
-step's median is above the cut's.
+Both take a trip to the kernel. Each is timed in the browser, from a key press until every panel
+that it changes is painted, and none is shown twice. Run ``python -m benchmarks.hierarchy_steps``.
+It exits with 1 if a step's median is above the noise change's.
 """
 
 import sys
@@ -12,7 +12,7 @@ from benchmarks.timing import print_table
 
 PRESSES = 25
 DATA = "'moons', noise=0.06, data_seed=11"
-CUT = f"ew.Explorer({DATA}, recipe='classic', linkage='average', n_clusters=2)"
+PEER = f"ew.Explorer({DATA}, recipe='classic')"
 STEPS = {
     "first merges, average": {"step": 1},
     "middle merges, single": {"linkage": "single", "step": 300},
@@ -33,7 +33,8 @@ def measure(open_notebook):
         tab = open_notebook(f"import eac_widgets as ew\nex = {widget}; ex").run()
         return tab, tab.dashboard()
 
-    figures = {"a moved cut in Explorer": latencies(show(CUT)[1], "dendrogram", "ArrowDown")}
+    noise = show(PEER)[1].control("Noise").locator(".noUi-handle")
+    figures = {"a noise change in Explorer": spread(key_presses(noise, "ArrowRight", PRESSES))}
     tab, dashboard = show(f"ew.HierarchyExplorer({DATA})")
     for name, settings in STEPS.items():
         left = tab.python(f"ex.set(**{settings}).wait()", "len(ex.result.steps) - ex.step")
@@ -44,10 +45,10 @@ def measure(open_notebook):
 def main():
     with notebooks() as open_notebook:
         figures = measure(open_notebook)
-    cut = next(iter(figures.values()))[0]
-    rows = [[name, f"{a:.0f}", f"{b:.0f}", f"{a / cut:.2f}"] for name, (a, b) in figures.items()]
-    print_table(["600 points", "median, ms", "95th percentile, ms", "median ÷ the cut's"], rows)
-    sys.exit(any(median > cut for median, _ in figures.values()))
+    peer = next(iter(figures.values()))[0]
+    rows = [[name, f"{a:.0f}", f"{b:.0f}", f"{a / peer:.2f}"] for name, (a, b) in figures.items()]
+    print_table(["600 points", "median, ms", "95th percentile, ms", "median ÷ the first's"], rows)
+    sys.exit(any(median > peer for median, _ in figures.values()))
 
 
 if __name__ == "__main__":

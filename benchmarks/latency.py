@@ -8,7 +8,11 @@ from contextlib import contextmanager
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from benchmarks.slow_link import slow_link
 from tests.browser.lab import jupyter_server, launch_chromium
+
+ROUND_TRIP = 0.08
+"""Seconds, of the slow link."""
 
 # Starts at the next input event. Stops in the animation frame that shows the last new picture,
 # be it a canvas of ours or an image from pyplot.
@@ -43,19 +47,23 @@ _STOPWATCH = """eventName => {
 
 @contextmanager
 def notebooks():
-    """Gives a function that opens cells in real JupyterLab, and closes the notebook before."""
+    """Gives a function that opens cells in real JupyterLab, and closes the notebook before.
+
+    With ``slow=True`` the page reaches the server over the slow link.
+    """
     with (
         tempfile.TemporaryDirectory() as folder,
         sync_playwright() as playwright,
         jupyter_server(folder) as server,
+        slow_link(server.port, ROUND_TRIP) as slow_port,
     ):
         browser = launch_chromium(playwright)
 
-        def open_notebook(*cells, **options):
+        def open_notebook(*cells, slow=False, **options):
             for context in browser.contexts:
                 context.close()
             server.stop_kernels()
-            return server.open(browser, *cells, **options)
+            return server.open(browser, *cells, port=slow_port if slow else None, **options)
 
         yield open_notebook
 

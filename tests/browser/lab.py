@@ -158,7 +158,13 @@ class Page:
         self.page = page
         self.errors, self.requests = [], []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.received = 0
+        """Bytes from the kernel and the server, over web sockets."""
+        page.on("websocket", lambda socket: socket.on("framereceived", self._count))
         page.on("request", lambda request: self.requests.append(request.url))
+
+    def _count(self, payload):
+        self.received += len(payload)
 
     def dashboard(self, index=0):
         root = self.page.locator(".eac-dashboard").nth(index)

@@ -4,9 +4,12 @@ from matplotlib.colors import to_rgb
 
 from tests.browser.waiting import until
 
-_COUNT = """const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    let count = 0;
-    for (let i = 0; i < data.length; i += 4) count += %s.every((c, j) => Math.abs(data[i + j] - c) < 12);
+_COUNT = """
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    let [count, colour] = [0, %s];
+    for (let i = 0; i < data.length; i += 4) {
+        count += colour.every((part, j) => Math.abs(data[i + j] - part) < 12);
+    }
     return count;"""
 
 

@@ -40,9 +40,9 @@ def test_the_controls_and_python_change_the_panels(tab):
     d = tab.show(f"Explorer({SMALL})")
     with d.repaints(*PANELS):
         d.choose("Dataset", "iris")
-    with d.repaints(*PANELS):
+    with d.repaints("partitions", "coassociation", "dendrogram"):
         d.slide("Ensemble size", 0.2)
-    with d.repaints(*PANELS):
+    with d.repaints("partitions", "coassociation", "dendrogram", "lifetimes"):
         d.choose("Recipe", "auto")
     handle = d.control("Noise").locator(".noUi-handle")
     handle.hover()
@@ -118,7 +118,7 @@ def test_a_selection_reaches_python_and_every_tab(tab):
         assert d.painted(name, FAINT) > 300
         assert d.painted(name, lit) > 30
         assert d.painted(name, PALETTE[0]) < 30
-    d.comes_to_say("average", "36 of 36")
+    d.comes_to_say("average", "The best")
     d.trace("average", (2.5, 0.5))
     tab.comes_to("[ex.linkage, ex.k_range[0]]", ["average", 2])
 

@@ -58,7 +58,7 @@ def scatter_chart(
     names: Naming | None = None,
     kept: Ints | None = None,
 ) -> Chart:
-    """Each row in its style, or grey if that is negative. Of many rows, ``kept`` are not skipped."""
+    """Each row in its style, or grey if that is negative. Thinning spares the rows ``kept``."""
     shown = _sample(styles, kept)
     points = Points(
         view.xy[shown],

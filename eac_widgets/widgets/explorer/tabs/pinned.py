@@ -132,7 +132,7 @@ def _merges(pinned: Scene, current: Scene) -> tuple[list[int | None], str]:
     )
     return (
         crossing,
-        f"{words} The first to join rows that the other result keeps apart: {first}, in red.",
+        f"{words} The first to join what the other result keeps apart is in red: {first}.",
     )
 
 
