@@ -93,7 +93,7 @@ def gestures(open_notebook):
                 dashboard = tab.dashboard()
             else:
                 tab.python("ex.set(n_clusters=2).wait()")
-                tab.start("while True: pass")
+                tab.start("import time; time.sleep(3600)")
             times = time_gestures(dashboard)
             missed |= not all(np.median(each) <= target for each in times.values())
             figures = ["{:.0f} / {:.0f}".format(*spread(each)) for each in times.values()]

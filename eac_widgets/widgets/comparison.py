@@ -74,7 +74,7 @@ class ResultsTab(Tab):
         ]
         self.board = Board(
             _SWEEP_MOSAIC if ex.vary else self._grids,
-            [ex.attach(canvas) for canvas in canvases],
+            canvases,
             extras={"words": self._words},
             height=max(1.1, 0.55 * len(self._grids)),
             alternative=self._grids if ex.vary else _SWEEP_MOSAIC,

@@ -107,7 +107,10 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
     def tab(self, name: str) -> Tab:
         """The tab of that name, built on first use."""
         if name not in self._tabs:
-            self._tabs[name] = self._tab_classes[name](self)
+            self._tabs[name] = tab = self._tab_classes[name](self)
+            for canvas in tab.board.canvases.values():
+                if canvas.on_pointer is None:  # The browser awaits an answer to every gesture.
+                    self.attach(canvas)
         return self._tabs[name]
 
     def set(self, **settings: Any) -> Self:

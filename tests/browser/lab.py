@@ -218,6 +218,7 @@ class Notebook(Page):
     def python(self, code="", value="None"):
         """Run ``code`` in the kernel, and return the expression ``value`` through JSON."""
         expression = f"__import__('json').dumps({value}, default=lambda x: x.tolist())"
+        code += "\npass"  # Or a last value that is a dashboard would be displayed.
         reply = self.page.evaluate(
             f"""async request => (await {self._PANEL}.sessionContext.session.kernel
                 .requestExecute(request).done).content""",

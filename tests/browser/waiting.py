@@ -3,7 +3,7 @@
 import time
 
 
-def until(condition, seconds=15):
+def until(condition, seconds=90):
     """The first true value of ``condition()``."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):

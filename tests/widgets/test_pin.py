@@ -49,6 +49,7 @@ def test_the_pinned_result_stays_while_the_current_one_changes():
         assert "linkage average" in says["current"]
         agree = (single.labels == ex.result.labels).sum()
         assert f"{min(agree, 600 - agree)} of 600" in says["moved"]
+        assert ex.set(selection=[3]).wait().tab("pinned").board.picture().startswith(b"\x89PNG")
         ex.set(dataset="iris", selection=[3]).wait()
         assert "no comparison" in ex.tab("pinned").board.canvases["moved"].description
         assert (ex.unpin().pinned, ex.view) == (None, "panels")

@@ -81,7 +81,7 @@ class Cursor:
 def resolved(chart: Chart, cuts: Cuts | None, cursor: Cursor) -> Chart:
     """The chart at this cut and selection, with nothing left to look up."""
     k, n = cursor.k, cuts.tree.n_leaves if cuts else 0
-    chosen = np.bincount(cursor.leaves, minlength=n) > 0
+    chosen = np.isin(np.arange(n), cursor.leaves)
     branches = cuts.branches(k) if cuts else np.empty(0, np.intp)
     marks, legend = [], chart.legend
     for mark in (*chart.marks, *chart.overlay):
@@ -127,9 +127,11 @@ def _lit(mark: Mark, rows: Ints, chosen: Bools) -> list[Mark]:
         others = Points(mark.xy[~lit], mark.size, colour=FAINT)
         colour = INK if mark.colour == FAINT else mark.colour
         return [others, replace(_some(mark, lit), size=size, colour=colour, rows=None)]
-    if isinstance(mark, Tiles) and mark.leaves is not None:
+    if mark.leaves is None or not len(chosen):
+        return [mark]
+    if isinstance(mark, Tiles):
         return [replace(mark, labels=np.where(chosen[mark.leaves], mark.labels, -1))]
-    if isinstance(mark, Strokes) and mark.leaves is not None:
+    if isinstance(mark, Strokes):
         so_far, (first, last) = np.append(0, np.cumsum(chosen)), mark.leaves.T
         whole = so_far[last + 1] - so_far[first] == last + 1 - first
         return [mark, Strokes(mark.paths[whole], mark.width, colour=ALERT)]

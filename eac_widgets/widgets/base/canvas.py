@@ -80,7 +80,7 @@ class Canvas:
         self.cursor = Cursor()
         self.size: tuple[float, ...] = (296.0, 220.0, 1.0)
         """Of a picture: its width and height in CSS pixels, and device pixels to each."""
-        self.on_pointer: Callable[..., None] = lambda pointer, gesture=0: None
+        self.on_pointer: Callable[..., None] | None = None
         self.on_resize: Callable[[], None] = lambda: None
         self.on_frame: Callable[[dict[str, bytes]], None] = lambda parts: None
         self._latest: Frame | None = None

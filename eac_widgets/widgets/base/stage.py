@@ -51,7 +51,7 @@ class Stage(anywidget.AnyWidget):
         elif kind == "detail":
             if frame.chart and frame.chart.detail:
                 self.send({"name": canvas.name}, [pack(frame.chart.detail(*message["window"]))])
-        else:
+        elif canvas.on_pointer:
             path, gesture = np.reshape(message.pop("path"), (-1, 2)), message.pop("gesture")
             if frame.to_data is not None:
                 path = path @ frame.to_data[:2, :2].T + frame.to_data[:2, 2]

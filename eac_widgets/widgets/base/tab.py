@@ -52,7 +52,7 @@ class Tab:
 
     def build(self) -> None:
         """Make ``board``."""
-        self.board = Board(["plot"], [self.dashboard.attach(Picture("plot", self.plot))])
+        self.board = Board(["plot"], [Picture("plot", self.plot)])
 
     def work(self, scene: Any, progress: Progress) -> Iterator[Update]:
         """Runs on the worker's thread, after every change while this tab is open."""

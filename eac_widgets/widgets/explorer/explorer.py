@@ -239,7 +239,7 @@ class Explorer(Dashboard):
     def _page(self, vary: Any) -> bytes:
         lists = checked_vary({} if vary is None else vary, self._method_settings())
         # With a source of its own, for the worker may be using this explorer's.
-        return page_html(DataSource(self), self._settings(), lists).encode()
+        return page_html(DataSource(self), self._current(), self._settings(), lists).encode()
 
     def _small_coassociation(self) -> Floats:
         evidence = self.result.evidence

@@ -17,7 +17,7 @@ from eac_widgets.widgets.base.canvas import Use
 from eac_widgets.widgets.base.traits import Settings
 from eac_widgets.widgets.data_source.source import DataSource
 from eac_widgets.widgets.explorer.charts import MOSAIC, MethodCharts
-from eac_widgets.widgets.explorer.scene import ROW_SETTINGS, Scene
+from eac_widgets.widgets.explorer.scene import ROW_SETTINGS, Scene, on_own_rows
 from eac_widgets.widgets.explorer.scene_maker import SceneMaker
 from eac_widgets.widgets.explorer.tabs.panels import USES
 
@@ -48,8 +48,11 @@ def checked_vary(vary: Any, known: Sequence[str]) -> dict[str, list[Any]]:
     return lists
 
 
-def page_html(source: DataSource, settings: Settings, vary: dict[str, list[Any]]) -> str:
-    maker, charts = SceneMaker(), MethodCharts(_SCORED_CUTS, FINE)
+def page_html(
+    source: DataSource, current: Scene, settings: Settings, vary: dict[str, list[Any]]
+) -> str:
+    """``current`` is the scene of ``settings``. ``source`` loads the data for the others."""
+    maker, charts = SceneMaker(current), MethodCharts(_SCORED_CUTS, FINE)
     fixed = vars(settings) | {"focus": None, "colour_by": "cluster"}
     if vary.keys() & set(_CUT):
         fixed |= dict.fromkeys(_CUT)
@@ -59,7 +62,9 @@ def page_html(source: DataSource, settings: Settings, vary: dict[str, list[Any]]
     results = []
     for values in product(*vary.values()):
         chosen = Settings(**fixed | dict(zip(vary, values, strict=True)))
-        scene = maker.scene(source, chosen, no_progress)
+        scene = replace(current, settings=on_own_rows(chosen, current.data))
+        if vary:
+            scene = maker.scene(source, chosen, no_progress)
         parts = {name: blobs.setdefault(part, len(blobs)) for name, part in _parts(scene, charts)}
         # Not the data's summary, which names columns that the page does not show.
         summary = " · ".join(filter(None, [scene.result.note, scene.result.explanation]))

@@ -18,11 +18,14 @@ from eac_widgets.widgets.explorer.scene import Scene, on_own_rows
 
 
 class SceneMaker:
-    def __init__(self) -> None:
+    def __init__(self, like: Scene | None = None) -> None:
+        """Clusters take their colours from those of ``like``."""
         self._memo = Memo()
         # The last labels and their styles, during a replay and outside one. A replay thus ends in
         # the colours that it began with.
         self._styled: dict[bool, tuple[Ints, Ints]] = {}
+        if like:
+            self._styled[False] = like.result.cut.labels, like.styles
 
     def scene(self, source: DataSource, settings: Settings, progress: Progress) -> Scene:
         data, memo, options = source.load(settings), self._memo, Options.of(settings)

@@ -39,7 +39,7 @@ class ChooseKTab(Tab):
             ["lifetime pac silhouette", "agreement delta_area words", "cdf flow words"],
             [
                 *(ex.attach(c, Gestures(ex).k_axis) for c in canvases),
-                ex.attach(Picture("cdf", consensus_cdf)),
+                Picture("cdf", consensus_cdf),
             ],
             height=1.15,
             extras={"words": self._words},

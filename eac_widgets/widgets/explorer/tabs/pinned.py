@@ -119,7 +119,8 @@ def _merges(pinned: Scene, current: Scene) -> tuple[list[int | None], str]:
     foreign = [differences.first_foreign_merge(a.tree, b.tree) for a, b in pairs]
     if foreign[1] is None:
         return foreign, "The trees make the same groups."
-    words = f"The trees first differ at merge {foreign[1] + 1:,} of {current.result.tree.n_leaves - 1:,}."
+    n_merges = len(current.result.linkage_matrix)
+    words = f"The trees first differ at merge {foreign[1] + 1:,} of {n_merges:,}."
     crossing = [
         differences.first_crossing_merge(a.tree, a.n_clusters, b.cut.labels) for a, b in pairs
     ]

@@ -38,8 +38,8 @@ class TrustTab(Tab):
             [*["confidence rows"] * 3, *["by_cluster settling"] * 3, "words words"],
             [
                 lassoed(ex, "confidence"),
-                ex.attach(Picture("by_cluster", cluster_confidence)),
-                ex.attach(Picture("settling", convergence.settling)),
+                Picture("by_cluster", cluster_confidence),
+                Picture("settling", convergence.settling),
             ],
             extras={"rows": self._rows, "words": self._words},
             height=1.15,

@@ -13,10 +13,11 @@ from eac_widgets.plots.base.marks import Points
 from eac_widgets.plots.diagnosis import points, votes
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
-from eac_widgets.widgets.base.canvas import Canvas, Picture
+from eac_widgets.widgets.base.canvas import Picture
 from eac_widgets.widgets.base.row_names import RowNames
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.worker import Update, together
+from eac_widgets.widgets.explorer.gestures import lassoed
 from eac_widgets.widgets.explorer.scene import Scene
 
 _MOST_FINDINGS = 3
@@ -71,8 +72,8 @@ class WhyTab(Tab):
         )
         self._all.observe(lambda _: ex.refresh(), "value")
         canvases = [
-            *(Canvas(name, hint="Point at a row for its name.", zoom=True) for name in _MAPS),
-            *(ex.attach(Picture(name, drawing)) for name, drawing in _CHARTS.items()),
+            *(lassoed(ex, name) for name in _MAPS),
+            *(Picture(name, drawing) for name, drawing in _CHARTS.items()),
         ]
         extras = {
             "lead": ipywidgets.HBox([self._lead, self._all]).add_class("eac-first"),

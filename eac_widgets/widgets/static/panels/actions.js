@@ -10,7 +10,7 @@ export const ARROWS = { ArrowLeft: [-1, 0], ArrowUp: [0, -1], ArrowRight: [1, 0]
 
 /** @param {ActedOn} panel @param {string} kind @param {Pair[]} path @param {object} more */
 export function tell({ host, plot, use }, kind, path = [], more = {}) {
-  host.send({ name: use.name, kind, path: path.map(([x, y]) => [plot?.x.value(x), plot?.y.value(y)]), ...more });
+  if (plot) host.send({ name: use.name, kind, path: path.map(([x, y]) => [plot.x.value(x), plot.y.value(y)]), ...more });
 }
 
 /** @param {ActedOn} panel @param {number} k */
@@ -107,6 +107,7 @@ export function hover(panel, place) {
   const { tip, size, host } = panel;
   const [rows, words] = place ? reading(panel, place) : [[], ""];
   Object.assign(tip, { textContent: words, hidden: !words });
+  panel.canvas.title = words ? "" : panel.use.hint;
   if (panel.chart?.y?.tree_order) {
     // Under the matrix, which it would hide.
     const top = `${((panel.plot?.top ?? 0) + (panel.plot?.height ?? 0) + 2) * size.magnified}px`;

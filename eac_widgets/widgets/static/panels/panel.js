@@ -37,6 +37,7 @@ export class Panel {
     this.frame = Object.assign(document.createElement("div"), { className: "eac-canvas" });
     this.frame.style.gridArea = use.name;
     this.frame.dataset.drag = use.drag || (use.click ? "click" : "");
+    this.frame.classList.toggle("eac-zooms", use.zoom);
     this.canvas = addElement(this.frame, "canvas", { tabIndex: use.hint ? 0 : -1 });
     this.canvas.setAttribute("role", "img");
     this.canvas.setAttribute("aria-description", use.hint);
