@@ -6,6 +6,7 @@ import weakref
 
 import ipywidgets
 import numpy as np
+import pandas as pd
 import pytest
 from ipywidgets.widgets.widget import _instances
 from PIL import Image
@@ -292,3 +293,9 @@ def test_an_axis_chosen_for_one_data_set_leaves_the_next_alone():
     assert ex.set(dataset="wine").wait().shown.points.xlabel.startswith("component 1")
     assert axis.label == "automatic (PCA)"
     assert ex.set(x_column=0).wait().shown.points.xlabel == axis.label == "alcohol"
+
+
+def test_a_name_outside_matplotlibs_font_is_displayed_without_a_warning(recwarn):
+    table = pd.DataFrame(ew.make_dataset("moons", 40)[0], columns=["长度", "宽度"])
+    assert "image/png" in ew.Explorer(table, n_partitions=5)._repr_mimebundle_()
+    assert not recwarn.list

@@ -8,7 +8,7 @@ import numpy as np
 
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets.hierarchy.steps import BY_HAND, Step
-from eac_widgets.plots.base.chart import Chart
+from eac_widgets.plots.base.chart import Axis, Chart
 from eac_widgets.plots.base.cuts import cluster_keys
 from eac_widgets.plots.base.geometry import paths, thin
 from eac_widgets.plots.base.marks import Mark, Points, Strokes, Texts
@@ -44,6 +44,7 @@ def step_points_chart(
     if n <= BY_HAND:
         spans = np.ptp([chart.x.limits, chart.y.limits], axis=1)
         offsets = _letter_offsets(_USUAL_PIXELS * xy / (spans.max() if view.to_scale else spans))
+        chart = replace(chart, x=_widened(chart.x), y=_widened(chart.y))
         letters = [Texts(xy, list(ascii_uppercase[:n]), offsets=offsets)]
     return replace(
         chart,
@@ -52,6 +53,12 @@ def step_points_chart(
         overlay=[*overlay, *_measure(xy, step, part_styles, route), *letters],
         legend=cluster_keys(step.names, np.array(part_styles)),
     )
+
+
+def _widened(axis: Axis) -> Axis:
+    """With room for the letters of the outermost points."""
+    low, high = axis.limits
+    return replace(axis, limits=(low - 0.07 * (high - low), high + 0.07 * (high - low)))
 
 
 def _measure(xy: Floats, step: Step, styles: tuple[int, int], route: str) -> list[Mark]:

@@ -1,6 +1,7 @@
 """Canvases arranged in a grid, on screen and as one static picture."""
 
 import io
+import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -144,5 +145,7 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
 
     def picture(self) -> bytes:
         """``figure()`` as a PNG of the board's usual size."""
-        self.figure().savefig(png := io.BytesIO(), format="png", dpi=DPI / 1.15)
+        # Nobody asked for this picture, so letters that matplotlib's font lacks pass in silence.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            self.figure().savefig(png := io.BytesIO(), format="png", dpi=DPI / 1.15)
         return png.getvalue()

@@ -69,8 +69,9 @@ export function drawAxis({ context, plot, theme }, chart, name, { ticks, depth, 
     }
   }
   const along = level ? plot.left + plot.width / 2 : plot.top + plot.height / 2;
-  const half = Math.min(room, measure(context, chart[name].label)) / 2;
-  const [middle, away] = [Math.max(half + 2, Math.min(room + 2 - half, along)), offset + depth + LINE / 2 + 2];
+  const start = level ? 2 : plot.top - 3; // Clear of the title.
+  const half = Math.min(room + 2 - start, measure(context, chart[name].label)) / 2;
+  const [middle, away] = [Math.max(start + half, Math.min(room + 2 - half, along)), offset + depth + LINE / 2 + 2];
   const place = /** @type {Pair} */ (level ? [middle, bottom + away] : [plot.left - away, middle]);
-  write(context, chart[name].label, ...place, { colour: theme.ink, upright: !level, room });
+  write(context, chart[name].label, ...place, { colour: theme.ink, upright: !level, room: 2 * half + 0.5 });
 }
