@@ -80,7 +80,7 @@ def merge_links(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
         bars = ax.bar(
             np.arange(2) + shift, [link.mean, link.strongest], 0.38, color=colour, label=name
         )
-        ax.bar_label(bars, fmt="%.2f", fontsize=FONT_SIZE - 0.5, color=INK)
+        ax.bar_label(bars, fmt="%.2g", fontsize=FONT_SIZE - 0.5, color=INK)
     ax.set_xticks([0, 1], ["mean of all pairs", "strongest pair"])
     ax.set(ylim=(0, 1.45), yticks=[0, 0.5, 1])
     add_legend(ax, loc="upper center", ncols=2, borderaxespad=0)

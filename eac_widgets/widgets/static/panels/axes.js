@@ -2,6 +2,8 @@
 
 import { LINE, measure, sizeToFit, write } from "./text.js";
 
+/** @typedef {{names: string[], depth: number}} Naming The leaves' names, and the pixels that they may take. */
+
 export const TICK_FONT = 11;
 
 /** @param {Pair} limits @param {number} from @param {number} to @returns {Scale} */
@@ -26,17 +28,21 @@ function roundTicks(scale, gap, whole) {
   });
 }
 
-/** The names of the leaves in view, once there is room for them. @param {Scale} scale @param {string[]} names @returns {Tick[]} */
-function leafTicks(scale, names) {
-  if (scale.unit < 8) return [];
+/** The names of the leaves in view, once there is room for them.
+ * @param {Scale} scale @param {Naming} naming @returns {Tick[]} */
+function leafTicks(scale, { names, depth }) {
+  const half = Math.floor(depth / TICK_FONT);
+  if (scale.unit < 8 || half < 2) return [];
   const [low, high] = [Math.round(Math.min(...scale.limits)), Math.round(Math.max(...scale.limits))];
-  return names.slice(low, high).map((name, i) => [low + i + 0.5, name.length > 16 ? `${name.slice(0, 15)}…` : name]);
+  // Names often differ only at their ends.
+  const shorten = (/** @type {string} */ name) => (name.length > 2 * half + 1 ? `${name.slice(0, half)}…${name.slice(-half)}` : name);
+  return names.slice(low, high).map((name, i) => [low + i + 0.5, shorten(name)]);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Axis} axis @param {Scale} scale @param {boolean} level @param {string[]} names */
-export function ticksOf(context, axis, scale, level, names) {
+/** @param {CanvasRenderingContext2D} context @param {Axis} axis @param {Scale} scale @param {boolean} level @param {Naming} naming */
+export function ticksOf(context, axis, scale, level, naming) {
   const named = axis.tree_order && !axis.ticks?.length;
-  let ticks = named ? leafTicks(scale, names) : (axis.ticks ?? roundTicks(scale, level ? 36 : 28, axis.whole));
+  let ticks = named ? leafTicks(scale, naming) : (axis.ticks ?? roundTicks(scale, level ? 36 : 28, axis.whole));
   const widest = () => Math.max(0, ...ticks.map(([, text]) => measure(context, text, { size: TICK_FONT })));
   if (level && !axis.ticks && widest() > 28) ticks = roundTicks(scale, widest() + 10, axis.whole);
   ticks = ticks.filter(([at]) => (at - scale.limits[0]) * (at - scale.limits[1]) <= 0);

@@ -75,9 +75,12 @@ export function drawChart(blank, chart, marks, room) {
   const right = room.width - band("right") - (chart.colour_bar ? COLOUR_BAR : EDGE + 3);
   const label = (/** @type {Axis} */ axis) => (axis.label ? LINE + 2 : 0) + 3;
   const names = link.cuts?.names ?? [];
+  // A small matrix would vanish between two sets of names.
+  const under = { names, depth: chart.y.tree_order && room.height < 1.4 * USUAL_SIDE ? 0 : room.height / 3.2 };
+  const beside = { names, depth: room.width / 3.6 };
   // The ticks depend on the plot's size, and that on the ticks. Two rounds settle both.
   let plot = plotIn(chart, room.limits, [label(chart.y), top, right, room.height - label(chart.x)]);
-  const tick = () => [ticksOf(context, chart.x, plot.x, true, names), ticksOf(context, chart.y, plot.y, false, names)];
+  const tick = () => [ticksOf(context, chart.x, plot.x, true, under), ticksOf(context, chart.y, plot.y, false, beside)];
   let [across, up] = tick();
   for (let round = 0, deepest = [0, 0]; round < 2; round++, [across, up] = tick()) {
     deepest = [Math.max(deepest[0], across.depth), Math.max(deepest[1], up.depth)];

@@ -99,11 +99,13 @@ function followWheel(panel, signal) {
 
 /** @param {Touched} panel @param {string} key @param {boolean} shift @returns {boolean} Whether it was used. */
 function useKey(panel, key, shift = false) {
-  const { frame, size, use } = panel;
-  const middle = /** @type {Pair} */ ([size.width / 2, size.height / 2]);
+  const { frame, plot, use } = panel;
+  if (!plot) return false;
+  const halves = [plot.width / 2, plot.height / 2];
+  const middle = /** @type {Pair} */ ([plot.left + halves[0], plot.top + halves[1]]);
   if (key === "f" || (key === "Escape" && frame.classList.contains("eac-full"))) frame.classList.toggle("eac-full");
   else if (key in ZOOM_KEYS && use.zoom) panel.zoom(ZOOM_KEYS[/** @type {keyof ZOOM_KEYS} */ (key)], middle);
-  else if (key in ARROWS && shift) panel.zoom(1, middle, /** @type {Pair} */ (ARROWS[key].map((sign, i) => -0.4 * sign * middle[i])));
+  else if (key in ARROWS && shift) panel.zoom(1, middle, /** @type {Pair} */ (ARROWS[key].map((sign, i) => -0.5 * sign * halves[i])));
   else if (!shift && (key in ARROWS || ["Escape", "Enter", ...use.buttons.map((button) => button[2])].includes(key))) press(panel, key);
   else return false;
   return true;

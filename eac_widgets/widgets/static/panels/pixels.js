@@ -80,7 +80,7 @@ export class Pixels {
    * @param {number} x0 @param {number} y0 @param {number} x1 @param {number} y1 @param {number} width @param {number} pixel */
   line(x0, y0, x1, y1, width, pixel) {
     const { ratio, data } = this;
-    const thick = Math.max(1, Math.round(width * ratio));
+    const thick = Math.max(1, Math.round(width * ratio + 0.2));
     const left = Math.max(0, Math.floor(Math.min(x0, x1) * ratio) - this.left - (thick >> 1));
     const right = Math.min(this.width, Math.floor(Math.max(x0, x1) * ratio) - this.left - (thick >> 1) + thick);
     const top = Math.max(0, Math.floor(Math.min(y0, y1) * ratio) - this.top - (thick >> 1));
