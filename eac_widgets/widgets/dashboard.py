@@ -253,12 +253,13 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         """The first update makes the dashboard current. Any later ones fill in slower parts."""
         main, opened = self._tabs[self._figure_tab(settings.view)], self._tabs[settings.view]
         for scene in self._scenes(settings, progress):
-            updates: list[Update] = [*main.work(scene, progress), partial(self._show, scene)]
+            # The pictures go first, and the controls and the status line after them.
+            pictures = main.board.at_once(together(*main.work(scene, progress)))
+            current, board = together(pictures, partial(self._show, scene)), opened.board
             if opened is main:
-                yield main.board.at_once(together(*updates))
+                yield current
                 continue
-            board = opened.board
-            yield main.board.at_once(together(*updates, partial(board.add_class, "eac-pending")))
+            yield together(current, partial(board.add_class, "eac-pending"))
             for update in opened.work(scene, progress):
                 yield board.at_once(together(update, partial(board.remove_class, "eac-pending")))
 

@@ -212,6 +212,8 @@ def test_on_a_small_screen_the_sliders_are_usable_and_no_words_are_cut(tab):
     tab.page.set_viewport_size({"width": 1024, "height": 768})
     try:
         d = tab.show(f"Explorer(recipe='auto', {SMALL})")
+        rows = [d.control(label).bounding_box()["y"] for label in ("Recipe", "Linkage")]
+        assert rows[0] == rows[1]
         d.press("More ▾")
         expect(d.control("k range")).to_be_visible()
         tracks = d.root.locator(".noUi-base:visible")

@@ -164,7 +164,7 @@ class MethodControls:
             to_control=lambda chosen: chosen if ex.focus is None else _FOCUS,
             to_trait=self._drop_the_focus,
         )
-        self.colours = self._colours.control.add_class("eac-short")
+        self.colours = self._colours.control
         ex.observe(lambda _: self._colours.offer(self._colourings()), "focus")
         ex.observe(lambda _: self._show_colours(), "view")
         self._show_colours()

@@ -77,7 +77,7 @@ export function drawChart(blank, chart, marks, room) {
   const names = link.cuts?.names ?? [];
   // A small matrix would vanish between two sets of names.
   const under = { names, depth: chart.y.tree_order && room.height < 1.4 * USUAL_SIDE ? 0 : room.height / 3.2 };
-  const beside = { names, depth: room.width / 3.6 };
+  const beside = { names, depth: Math.min(room.width / 3.6, right - 30 - 8 * link.window.span) };
   // The ticks depend on the plot's size, and that on the ticks. Two rounds settle both.
   let plot = plotIn(chart, room.limits, [label(chart.y), top, right, room.height - label(chart.x)]);
   const tick = () => [ticksOf(context, chart.x, plot.x, true, under), ticksOf(context, chart.y, plot.y, false, beside)];
