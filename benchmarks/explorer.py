@@ -77,8 +77,10 @@ def time_gestures(dashboard):
     times = {"moved cut": key_presses(dashboard.canvas("dendrogram"), "ArrowDown", REPEATS)}
     times |= {"hover": [hover(s) for s in shares], "lasso": [lasso(s) for s in shares]}
     dashboard.keys("clusters", "Escape")
-    times["zoom"] = [zoom(-60) for _ in range(REPEATS)]
+    times["zoom by wheel"] = [zoom(-60) for _ in range(REPEATS)]
     dashboard.keys("dendrogram", "0")
+    tree = dashboard.canvas("dendrogram")
+    times["zoom by key"] = [t for key in "+-+-" for t in key_presses(tree, key, REPEATS // 4)]
     return times
 
 
