@@ -140,7 +140,9 @@ def _merges(pinned: Scene, current: Scene) -> tuple[list[int | None], str]:
 def _points(scene: Scene, title: str, merge: int | None) -> Chart:
     """With a ring on each point of the marked merge."""
     result, chart = scene.result, scene.scatter(title)
-    leaves = result.tree.order[:0] if merge is None else result.tree.leaves(result.tree.n_leaves + merge)
+    leaves = (
+        result.tree.order[:0] if merge is None else result.tree.leaves(result.tree.n_leaves + merge)
+    )
     rings = Points(scene.points.xy[result.leaf_rows[leaves]], 10, "ring", colour=ALERT)
     score = headline(result.labels, scene.data.truth)
     return replace(
