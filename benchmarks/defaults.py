@@ -34,7 +34,6 @@ from eac_widgets.core import partitions as ensemble
 from eac_widgets.core import pipeline as stages
 from eac_widgets.core.cut import TiedCutWarning
 from eac_widgets.core.options import Options
-from eac_widgets.recipes.auto import borders
 
 SEEDS = (0, 1, 2)
 MOST_ROWS = 2500

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from eac_widgets.core.consensus import GivenPartitions
 from eac_widgets.core.options import Options
 from eac_widgets.core.result import Result
 from eac_widgets.recipes.planning import pipeline_for_partitions

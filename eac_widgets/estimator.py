@@ -128,8 +128,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
             X, options = self._checked(X, reset=True), Options.of(self)
             self.result_: Result = pipeline_for_data(X).run(options).light()
         except BaseException:  # Checking has already noted the new data's width and names.
-            vars(self).clear()
-            vars(self).update(before)
+            self.__dict__ = before
             raise
         self.options_ = options
         self.labels_ = self.result_.labels

@@ -2,35 +2,59 @@ import ast
 import os
 import subprocess
 import sys
+from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
-
-import pytest
 
 import eac_widgets as ew
 
 PACKAGE = Path(ew.__file__).parent
-LAYERS = ["core", "data", "estimator", "analysis", "plots", "widgets", "cli"]
+LAYERS = [
+    *("_support", "_kernels", "core", "recipes", "hierarchy", "data", "estimator", "combining"),
+    *("analysis", "plots", "widgets", "cli"),
+]
 FIRST_USER = {"matplotlib": "plots", "ipywidgets": "widgets", "anywidget": "widgets"}
+MODULES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in PACKAGE.rglob("*.py")
+    if path != PACKAGE / "__init__.py"
+}
 
 
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+@cache
+def imports_of(module):
+    """Every module that it imports, also inside functions and for types alone."""
+    names = set()
+    for node in ast.walk(ast.parse(MODULES[module].read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            inner = {f"{node.module}.{alias.name}" for alias in node.names}
+            names |= inner & MODULES.keys() or {node.module}
         elif isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            names |= {alias.name for alias in node.names}
+    return names
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_layer_imports_only_from_those_before_it(layer):
-    paths = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]
-    assert paths
-    for path in paths:
-        for name in imports_of(path):
-            top, _, rest = name.partition(".")
-            needs = rest.partition(".")[0] if top == "eac_widgets" else FIRST_USER.get(top, "core")
-            assert LAYERS.index(needs) <= LAYERS.index(layer), f"{path.name} imports {name}"
+def layer_of(name):
+    top, *rest = name.split(".")
+    return LAYERS.index(rest[0] if top == "eac_widgets" else FIRST_USER.get(top, LAYERS[0]))
+
+
+def test_a_layer_imports_only_from_those_before_it():
+    assert {layer_of(module) for module in MODULES} == set(range(len(LAYERS)))
+    for module in MODULES:
+        for name in imports_of(module):
+            assert layer_of(name) <= layer_of(module), f"{module} imports {name}"
             assert "pyplot" not in name
+
+
+def test_no_imports_run_in_a_circle():
+    graph = {module: imports_of(module) & MODULES.keys() for module in MODULES}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+def test_numba_code_stands_in_the_kernels():
+    users = [module for module in MODULES if "eac_widgets._kernels.jit" in imports_of(module)]
+    assert {module.split(".")[1] for module in users} == {"_kernels"}
 
 
 def test_every_public_name_exists():

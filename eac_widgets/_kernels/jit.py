@@ -1,23 +1,24 @@
 """How kernels are compiled: on first use, without the GIL, and cached on disk."""
 
-import sys
 import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba import extending
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_KERNELS = __name__.rpartition(".")[0]
+
+
+overload: Callable[..., Any] = extending.overload
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
     # numba's cache misses edits to a callee in another file, but it does file by qualified name.
-    function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
+    function.__qualname__ += f"_{_fingerprint():08x}"
     try:
         compiled = numba.njit(function, nogil=True, error_model="numpy", cache=True)
     except RuntimeError:  # No folder is writable.
@@ -31,15 +32,22 @@ def subroutine(function: Function) -> Function:
     return cast(Function, numba.njit(function, error_model="numpy", **options))
 
 
+def method(function: Function) -> Function:
+    """Make ``function(self, …)`` call the method of that name of the named tuple it is given.
+
+    So one kernel serves each kind of tuple, and is compiled for each.
+    """
+
+    @wraps(function)
+    def choose(self: Any, *arguments: Any) -> Any:
+        return getattr(self.instance_class, function.__name__)
+
+    overload(function, jit_options={"error_model": "numpy"}, strict=False)(choose)
+    return function
+
+
 @cache
-def _fingerprint(module_name: str) -> int:
-    """A checksum of a module's source and of the kernel modules that it imports from."""
-    module = sys.modules[module_name]
-    imported = {
-        value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
-        for value in vars(module).values()
-    }
-    checksum = zlib.crc32(Path(str(module.__file__)).read_bytes())
-    for name in sorted(name for name in imported - {module_name} if name.startswith(_KERNELS)):
-        checksum = zlib.crc32(_fingerprint(name).to_bytes(4), checksum)
-    return checksum
+def _fingerprint() -> int:
+    """A checksum of every kernel's source."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return zlib.crc32(b"".join(path.read_bytes() for path in sources))

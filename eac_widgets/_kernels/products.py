@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from eac_widgets._kernels.threads import run_jobs
-from eac_widgets._support.arrays import Floats, Matrix
+from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.checks import too_far
 from eac_widgets._support.progress import Progress
 
@@ -96,13 +96,13 @@ def _squared_norms(X: Matrix) -> Floats:
     return norms
 
 
-
-
 def variance_within(X: Matrix, labels: Ints) -> Floats:
-    """For each row of (n_partitions, n) labels from 0, the share of the variance in its clusters."""
+    """For each row of (n_partitions, n) labels from 0, the share of variance in its clusters."""
     X, (count, n), k = product_scaling(X).place(X), labels.shape, int(labels.max()) + 1
     clusters = (labels + k * np.arange(count)[:, None]).T.ravel()
-    members = sparse.csc_array((np.ones(count * n), clusters, np.arange(n + 1) * count), (count * k, n))
+    members = sparse.csc_array(
+        (np.ones(count * n), clusters, np.arange(n + 1) * count), (count * k, n)
+    )
     between = _squared_norms(members @ X) / np.maximum(members.sum(axis=1), 1)
     squares = _squared_norms(X).sum()
     total = squares - np.square(X.sum(axis=0)).sum() / n

@@ -171,3 +171,21 @@ def _add_feature(total: Any, tiles: Floats, tile: int, points: Floats, point: in
     column = simd.load(tiles, (tile * points.shape[1] + f) * WIDTH)
     value = simd.fill(tiles, points[np.uintp(point), np.uintp(f)])
     return simd.add_square(total, simd.subtract(column, value))
+
+
+@subroutine
+def read_point(tiles: Floats, place: int, point: Floats) -> None:
+    for f in range(len(point)):
+        point[f] = tiles[place // WIDTH, f, place % WIDTH]
+
+
+@subroutine
+def write_point(tiles: Floats, place: int, point: Floats) -> None:
+    for f in range(len(point)):
+        tiles[place // WIDTH, f, place % WIDTH] = point[f]
+
+
+@subroutine
+def move_point(tiles: Floats, origin: int, place: int) -> None:
+    for f in range(tiles.shape[1]):
+        tiles[place // WIDTH, f, place % WIDTH] = tiles[origin // WIDTH, f, origin % WIDTH]

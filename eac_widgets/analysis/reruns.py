@@ -7,6 +7,7 @@ import numpy as np
 
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.sampling import sample_rows
+from eac_widgets.core.consensus import GivenPartitions
 from eac_widgets.core.options import Options
 from eac_widgets.core.pipeline import Pipeline
 from eac_widgets.core.result import Result
@@ -41,9 +42,7 @@ class Reruns:
             raise ValueError("Give the fitted EAC itself, or the options that made this result.")
         self.options = options
         n = result.tree.n_leaves
-        self.leaves = sample_rows(
-            n, max(_MOST_LEAVES, plan.n_clusters or 0, result.k_range[1])
-        )
+        self.leaves = sample_rows(n, max(_MOST_LEAVES, plan.n_clusters or 0, result.k_range[1]))
         self.has_data = result.leaves.points is not None
         self.other_draws = "other seeds" if self.has_data else "resamples of the partitions"
         self._draws: dict[int, Pipeline] = {}

@@ -5,7 +5,7 @@ number of neighbours m, and two rows stay together only if a path of edges of ra
 from one to the other inside their cluster.
 """
 
-from math import isqrt, log
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -62,10 +62,6 @@ def neighbour_graph(X: Matrix) -> NeighbourGraph:
     edges = edges[order].astype(np.uint32)
     ends = np.searchsorted(ranks[order], np.arange(MOST_NEIGHBOURS + 1))
     return NeighbourGraph(edges, ends, _m_range(edges, ends, len(rows)), firsts)
-
-
-
-
 
 
 def _m_range(edges: Ints, ends: Ints, n: int) -> tuple[int, int]:

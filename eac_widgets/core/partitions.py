@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 
@@ -13,12 +13,10 @@ from eac_widgets._kernels.votes.labels import LEFT_OUT
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.sampling import draw_between
 from eac_widgets._support.work import Work
-from eac_widgets.core.base_estimators import Bases, fit_members
+from eac_widgets.core.base_estimators import Bases, FittedBase, fit_members
 from eac_widgets.core.gaps import neighbour_graph_of, split_into_pieces
 
 INITS = ("k-means++", "random")
-
-
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,9 @@ class EnsemblePlan:
         )
         return Subset(rows, features)
 
-    def partition(self, X: Matrix, numbers: Ints, work: Work) -> tuple[Ints, list[FittedBase | None]]:
+    def partition(
+        self, X: Matrix, numbers: Ints, work: Work
+    ) -> tuple[Ints, list[FittedBase | None]]:
         """(len(numbers), n) the labels of those partitions, and what places new rows in each."""
         ks, seeds = (drawn[numbers] for drawn in self.draw(numbers[-1] + 1))
         placers: list[FittedBase | None] = [None] * len(numbers)

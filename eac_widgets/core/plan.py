@@ -35,7 +35,7 @@ class Plan:
     ensemble: EnsemblePlan | None  # None if the partitions were given.
     n_partitions: int
     linkage: str
-    k_rule: str | None  # None until the votes have decided between the lifetime rules.
+    k_rule: str  # Empty until the votes have decided between the lifetime rules.
     n_clusters: int | None
     distance_threshold: float | None
     weighting: str | None

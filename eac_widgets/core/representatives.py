@@ -32,10 +32,6 @@ class Leaves:
         return len(np.unique(first_copies(self.points)))
 
 
-
-
-
-
 def choose_leaves(
     n: int,
     assign: Callable[[Ints], tuple[Ints, Floats]],

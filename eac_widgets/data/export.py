@@ -3,7 +3,7 @@
 import datetime
 import io
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -87,6 +87,12 @@ def table_bytes(table: pd.DataFrame, kind: str) -> bytes:
         index = table.iloc[:, :0].reset_index(allow_duplicates=True)
         columns[:0] = [_Column(str(name), values, None) for name, values in index.items()]
     return _xlsx(columns, len(table)) if kind == "xlsx" else _csv(columns, **origin)
+
+
+def save_page(make: Callable[[], bytes], path: Target, *, overwrite: bool = False) -> Path:
+    """Write what ``make`` returns as .html. It runs only if the name will do."""
+    _format_of(path, ("html",), overwrite)
+    return _write(make(), path, overwrite)
 
 
 def matrix_bytes(matrix: Floats, kind: str) -> bytes:

@@ -33,7 +33,9 @@ class Data:
     feature_names: tuple[str, ...]
     truth: Ints | None = None  # (n,) codes of the true classes; -1 for none
     class_names: tuple[str, ...] = ()
-    given: GivenPartitions | None = None  # The user's own partitions, in place of an ensemble of ours.
+    given: GivenPartitions | None = (
+        None  # The user's own partitions, in place of an ensemble of ours.
+    )
     partitions: Any = None  # The same, as they were passed.
     table: UserTable | None = None  # Where the user's own rows came from.
     preparation: Preparation | None = None  # What made X of the table, unless it is used as it is.

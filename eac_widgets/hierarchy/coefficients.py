@@ -5,10 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eac_widgets._kernels.distance_source import DistanceSource, fill_row
-from eac_widgets._kernels.jit import kernel
+from eac_widgets._kernels.linkage.cophenetic import sum_pairs
 from eac_widgets._kernels.threads import batches, run_jobs
-from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import MAX_LEAVES
 from eac_widgets._support.progress import Progress, no_progress
 from eac_widgets.core.tree import ROUNDING, Tree
@@ -70,7 +68,7 @@ def tree_correlation(
     source, sums = distances.source(), np.zeros((n, 3))
 
     def run(rows: range) -> None:
-        _add_pairs(source, tree.order, merge_before, heights, typical, rows.start, rows.stop, sums)
+        sum_pairs(source, tree.order, merge_before, heights, typical, rows.start, rows.stop, sums)
 
     run_jobs(run, batches(range(n), None, distances.values.size), None, "Correlating", progress)
     mean, square, product = sums.sum(axis=0) / pairs.sum()
@@ -79,26 +77,3 @@ def tree_correlation(
     return float(
         np.clip(product / np.sqrt(variance * np.average(heights**2, weights=pairs)), -1, 1)
     )
-
-
-@kernel
-def _add_pairs(
-    source: DistanceSource,
-    order: Ints,
-    merge_before: Ints,
-    heights: Floats,
-    typical: float,
-    start: int,
-    stop: int,
-    sums: Floats,
-) -> None:
-    """Σd, Σd² and Σdh from each leaf to those after it. Two join at the last merge between them."""
-    row, unit = np.empty(source.n), 1 / typical
-    for i in range(start, stop):
-        fill_row(source, order[i], row)
-        merge, total, square, product = 0, 0.0, 0.0, 0.0
-        for j in range(np.uintp(i + 1), np.uintp(source.n)):
-            merge, d = max(merge, merge_before[j]), row[np.uintp(order[j])] * unit - 1
-            total, square = total + d, square + d * d
-            product += d * heights[np.uintp(merge)]
-        sums[i, 0], sums[i, 1], sums[i, 2] = total, square, product

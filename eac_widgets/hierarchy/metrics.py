@@ -10,8 +10,8 @@ from scipy.sparse import issparse
 from scipy.spatial.distance import cdist, num_obs_y, pdist, squareform
 from sklearn.utils import check_array
 
-from eac_widgets._kernels.jit import kernel
 from eac_widgets._kernels.linkage.point_sources import DistanceTable, Points, points_source
+from eac_widgets._kernels.linkage.table_check import LARGEST_VALUE, first_fault
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import check_choice, check_finite, check_table
 from eac_widgets._support.intake import intake
@@ -19,10 +19,7 @@ from eac_widgets._support.intake import intake
 METRICS = ("euclidean", "manhattan", "cosine", "precomputed")
 Metric = str | Callable[[Floats, Floats], float]
 
-LARGEST_VALUE = 1e140
-"""Beyond this, sums of squared distances overflow."""
 _WORKING_EXPONENT = 440
-_SQUARE = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +136,7 @@ def _from_table(D: Floats, name: str) -> Dissimilarity:
             f"{name} has a non-zero diagonal: {D.diagonal()[off][0]:g} in row {off.argmax()}. "
             "It must hold distances; turn a similarity S into one first, such as 1 − S."
         )
-    row, column = _first_fault(D, precision, slack)
+    row, column = first_fault(D, precision, slack)
     if row >= 0:
         _refuse_cell(D, row, column, slack, name)
     return Dissimilarity(D, "precomputed", 1.0)
@@ -157,17 +154,3 @@ def _refuse_cell(D: Floats, row: int, column: int, slack: float, name: str) -> N
         f"{name} is not symmetric: row {row}, column {column} has {D[row, column]:.10g}, "
         f"but row {column}, column {row} has {D[column, row]:.10g}."
     )
-
-
-@kernel
-def _first_fault(D: Floats, precision: float, slack: float) -> tuple[int, int]:
-    """A cell that is no distance or differs from its mirror image, or (-1, -1)."""
-    n = len(D)
-    for top in range(0, n, _SQUARE):
-        for left in range(top, n, _SQUARE):
-            for i in range(top, min(top + _SQUARE, n)):
-                for j in range(left, min(left + _SQUARE, n)):
-                    a, b = D[np.uintp(i), np.uintp(j)], D[np.uintp(j), np.uintp(i)]
-                    if not (-slack <= a <= LARGEST_VALUE and abs(a - b) <= precision * a + slack):
-                        return i, j
-    return -1, -1

@@ -2,7 +2,6 @@
 
 from functools import partial
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 
@@ -77,7 +76,7 @@ def make_plan(options: Options, leaves: Leaves, work: Work, n_given: int | None 
         fine_votes if linkage == "robust" else _all_votes,
     )
     cut = options.n_clusters, options.distance_threshold
-    return Plan(ensemble, int(size), linkage, k_rule, *cut, options.weighting, stages)
+    return Plan(ensemble, int(size), linkage, k_rule or "", *cut, options.weighting, stages)
 
 
 def _all_votes(evidence: Coassociation) -> Coassociation:

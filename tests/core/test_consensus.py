@@ -13,6 +13,7 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score
 
 import eac_widgets as ew
+from eac_widgets.core.consensus import GivenPartitions
 from eac_widgets.core.options import Options
 from eac_widgets.recipes.planning import LINKAGES, pipeline_for_partitions
 
@@ -152,7 +153,10 @@ def test_a_models_own_partitions_give_its_tree():
 
 def test_n_partitions_takes_the_first_columns():
     partitions = np.random.default_rng(2).integers(0, 3, (20, 9))
-    stages, weights = pipeline_for_partitions(GivenPartitions(partitions, np.arange(1, 10))), np.arange(1, 5)
+    stages, weights = (
+        pipeline_for_partitions(GivenPartitions(partitions, np.arange(1, 10))),
+        np.arange(1, 5),
+    )
     stages.run(Options())
     expected = naive_coassociation(partitions[:, :4], weights, False)
     np.testing.assert_allclose(stages.run(Options(n_partitions=4)).coassociation, expected)

@@ -11,7 +11,6 @@ from sklearn.metrics import adjusted_rand_score as ari
 
 from eac_widgets import EAC, consensus
 from eac_widgets.core.cut import TiedCutWarning
-from eac_widgets.recipes.auto import borders
 
 
 def blobs(centres, size=60):

@@ -1,13 +1,15 @@
-"""Lloyd's k-means on a table D of squared distances, with no coordinates and no centres.
+"""k-means on a table D of squared distances, with no coordinates and no centres.
 
 For a cluster S with mean c, |x − c|² = mean of D[x, S] − half the mean of D[S, S].
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from eac_widgets._kernels.jit import kernel, subroutine
+from eac_widgets._kernels.kmeans.lloyd import lloyd
 from eac_widgets._support.arrays import Bools, Floats, Ints
 
 
@@ -20,7 +22,7 @@ def run_table_kmeans(
         starts = _plus_plus(table, rows, random.random((k, 2 + int(math.log(k)))))
     else:
         starts = random.choice(rows, k, replace=False)
-    return _lloyd(table, rows, starts, max_iter, stop)
+    return _run(table, rows, starts, max_iter, stop)
 
 
 @kernel
@@ -63,27 +65,30 @@ def _sum(values: Floats) -> float:
     return a + b + c + d
 
 
-@kernel
-def _lloyd(table: Floats, rows: Ints, starts: Ints, max_iter: int, stop: Bools) -> Ints:
-    n, k = len(table), len(starts)
-    sums, sizes = np.zeros((k, n)), np.ones(k)  # sums[c, x] is the sum of D[x, S] for cluster c.
-    labels, nearest, costs = np.full(n, -1), np.zeros(n, np.intp), np.empty(n)
-    for c in range(k):
-        labels[starts[c]] = c
-        _add(sums[c], table[starts[c]], 1.0)
-    for iteration in range(max_iter + 1):
+class _Run(NamedTuple):
+    """The state of one k-means run. Arrays over points have an entry for each row of the table."""
+
+    table: Floats
+    rows: Ints  # those that are clustered
+    sums: Floats  # sums[c, x] is the sum of D[x, S] for cluster c
+    sizes: Floats
+    labels: Ints  # whose points the sums hold, or -1
+    nearest: Ints
+    costs: Floats
+
+    def assign(self) -> None:
+        _, rows, sums, sizes, labels, nearest, costs = self
         _find_nearest(sums, sizes, labels, nearest, costs)
-        for c in range(k):
+        for c in range(len(sizes)):
             if sizes[c] == 0:  # As in scikit-learn, it restarts at the worst-served point.
                 worst = rows[np.argmax(costs[rows])]
                 if costs[worst] > 0:
                     nearest[worst], costs[worst] = c, 0
-        if iteration == max_iter:
-            break
-        settled = True
+
+    def update(self) -> bool:
+        table, rows, sums, sizes, labels, nearest, _ = self
+        moved = False
         for row in rows:
-            if stop[0]:
-                break
             old, new = labels[row], nearest[row]
             if old != new:
                 if old >= 0:
@@ -91,10 +96,21 @@ def _lloyd(table: Floats, rows: Ints, starts: Ints, max_iter: int, stop: Bools) 
                     sizes[old] -= 1
                 _add(sums[new], table[row], 1.0)
                 sizes[new] += 1
-                labels[row], settled = new, False
-        if settled:
-            break
-    return nearest[rows]
+                labels[row], moved = new, True
+        return moved
+
+
+@kernel
+def _run(table: Floats, rows: Ints, starts: Ints, max_iter: int, stop: Bools) -> Ints:
+    n, k = len(table), len(starts)
+    run = _Run(
+        table, rows, np.zeros((k, n)), np.ones(k), np.full(n, -1), np.zeros(n, np.intp), np.empty(n)
+    )
+    for c in range(k):
+        run.labels[starts[c]] = c
+        _add(run.sums[c], table[starts[c]], 1.0)
+    lloyd(run, max_iter, stop)
+    return run.nearest[rows]
 
 
 @subroutine

@@ -1,4 +1,4 @@
-"""Lloyd's k-means on tiled points, exact but for rounding, many runs to a call."""
+"""k-means on tiled points, exact but for rounding, many runs to a call."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from eac_widgets._kernels import simd
 from eac_widgets._kernels.jit import kernel, subroutine
+from eac_widgets._kernels.kmeans.lloyd import lloyd
 from eac_widgets._kernels.kmeans.seeding import plus_plus_starts, random_starts
 from eac_widgets._kernels.simd import WIDTH
 from eac_widgets._kernels.tiles import MANY_FEATURES, Tiles, squared_distances
@@ -28,6 +29,15 @@ class _Run(NamedTuple):
     shifts: Floats  # (k,) how far each centre last moved
     travelled: Floats  # (k,) the sum of its shifts
     bounds: Floats  # (n_tiles, k, WIDTH) or empty: distance when last measured, plus `travelled`
+    tiles: Tiles
+    rivals: Ints  # (WIDTH, k) for each tile of a block, the centres that contest it
+    n_rivals: Ints  # (WIDTH,)
+
+    def assign(self) -> None:
+        _assign(self.tiles, self, self.rivals, self.n_rivals)
+
+    def update(self) -> bool:
+        return _move_centres(self.tiles.points, self)
 
 
 @kernel
@@ -67,17 +77,16 @@ def run_kmeans(
             np.zeros(k),
             np.zeros(k),
             np.zeros((len(tiles.coordinates) * bounded, k, WIDTH), points.dtype),
+            tiles,
+            np.empty((WIDTH, k), np.int32),
+            np.empty(WIDTH, np.intp),
         )
         for c in range(k):
             for f in range(d):
                 run.centres[c, f] = points[starts[c], f]
-        rivals, n_rivals = np.empty((WIDTH, k), np.int32), np.empty(WIDTH, np.intp)
-        for iteration in range(max_iter + 1):
-            if stop[0]:
-                return
-            if iteration > 0 and not _move_centres(points, run):
-                break
-            _assign(tiles, run, rivals, n_rivals)
+        lloyd(run, max_iter, stop)
+        if stop[0]:
+            return
         for point in range(n):
             labels[i, tiles.rows[point]] = run.labels[point]
         for c in range(ks[i]):
@@ -90,7 +99,8 @@ def run_kmeans(
 def _assign(tiles: Tiles, run: _Run, rivals: Ints, n_rivals: Ints) -> None:
     """Give each point to its nearest centre, in the tiles where that may have changed."""
     _, points, coordinates, middles, radii, _ = tiles
-    centres, moved, sums, sizes, labels, costs, to_middles, contested, _, travelled, bounds = run
+    centres, moved, sums, sizes, labels, costs, to_middles, contested = run[:8]
+    travelled, bounds = run.travelled, run.bounds
     n, k = len(points), len(centres)
     for block in range(len(middles)):
         nearest = simd.fill(points, np.inf)
@@ -182,7 +192,7 @@ def _tally(
 @subroutine
 def _move_centres(points: Floats, run: _Run) -> bool:
     """Move each centre to its cluster's mean, and say whether any moved."""
-    centres, moved, sums, sizes, _, costs, _, _, shifts, travelled, _ = run
+    centres, moved, sums, sizes, _, costs, _, _, shifts, travelled = run[:10]
     (n, d), any_moved = points.shape, False
     for c in range(len(centres)):
         # As in scikit-learn, an empty cluster restarts at the worst-served point.

@@ -1,7 +1,6 @@
-"""Single, centroid and Ward trees straight from coordinates, in memory that is linear in n.
+"""Centroid and Ward trees straight from coordinates, in memory that is linear in n.
 
-Each kernel keeps the points or centroids still in play packed in ``tiles``, which it overwrites,
-and measures only those.
+The kernel keeps the centroids still in play packed in tiles, and measures only those.
 """
 
 import numpy as np
@@ -10,35 +9,15 @@ from eac_widgets._kernels.jit import kernel, subroutine
 from eac_widgets._kernels.linkage.distance_rows import (
     DONE,
     STOP,
-    keep_lesser,
     nearest,
-    new_row,
     padded,
 )
 from eac_widgets._kernels.linkage.point_sources import measure
 from eac_widgets._kernels.simd import WIDTH
+from eac_widgets._kernels.tiles import move_point, read_point, write_point
 from eac_widgets._support.arrays import Floats, Ints
 
 _MOST_LISTED = 24
-
-
-@kernel
-def span_points(tiles: Floats, absolute: bool, pairs: Ints, heights: Floats, status: Ints) -> None:
-    """Single linkage by Prim's algorithm, on sums of squared or absolute differences."""
-    n = len(heights) + 1
-    row, to_tree, names, point = new_row(n), new_row(n), np.arange(n), np.empty(tiles.shape[1])
-    to_tree[:n], joined = np.inf, 0
-    for step in range(n - 1):
-        if status[STOP]:
-            return
-        left, status[DONE], pairs[step, 0] = n - 1 - step, step, names[joined]
-        _read(tiles, joined, point)
-        _move(tiles, left, joined)
-        names[joined], to_tree[joined], to_tree[left] = names[left], to_tree[left], np.nan
-        measure(tiles, point, absolute, row, left)
-        keep_lesser(to_tree, row, left)
-        joined = nearest(to_tree[: padded(left)])
-        pairs[step, 1], heights[step] = names[joined], to_tree[joined]
 
 
 @kernel
@@ -57,7 +36,7 @@ def merge_centroids(points: Floats, ward: bool, Z: Floats, status: Ints) -> None
     names, places = np.arange(room), np.full(2 * n, -1)
     partners, costs = np.full((2 * n, listed), -1), np.zeros((2 * n, listed))
     for i in range(n):
-        _write(tiles, i, points[i])
+        write_point(tiles, i, points[i])
         sizes[i], bounds[i], places[i] = 1, 0, i
     _list_for_points(points, tiles, partners, costs, status)
 
@@ -71,7 +50,7 @@ def merge_centroids(points: Floats, ward: bool, Z: Floats, status: Ints) -> None
         if not costs[name, entry] <= bounds[b]:
             bounds[b] = costs[name, entry]
             continue
-        _read(tiles, b, point)
+        read_point(tiles, b, point)
         if a < 0:
             measure(tiles, point, False, row, b)
             _weigh(row, sizes, b, ward)
@@ -81,10 +60,10 @@ def merge_centroids(points: Floats, ward: bool, Z: Floats, status: Ints) -> None
 
         size = sizes[a] + sizes[b]
         Z[merge, 0], Z[merge, 1], Z[merge, 2], Z[merge, 3] = names[a], name, bounds[b], size
-        _read(tiles, a, other)
+        read_point(tiles, a, other)
         for f in range(d):
             point[f] += sizes[a] / size * (other[f] - point[f])  # Exact for equal points.
-        _write(tiles, end, point)
+        write_point(tiles, end, point)
         names[end], sizes[end], bounds[end], places[n + merge] = n + merge, size, 0, end
         sizes[a] = sizes[b] = bounds[a] = bounds[b] = np.nan
         places[names[a]] = places[name] = -1
@@ -141,26 +120,8 @@ def _pack(tiles: Floats, names: Ints, places: Ints, sizes: Floats, bounds: Float
     count = 0
     for i in range(end):
         if not np.isnan(sizes[i]):
-            _move(tiles, i, count)
+            move_point(tiles, i, count)
             names[count], sizes[count], bounds[count] = names[i], sizes[i], bounds[i]
             places[names[count]], count = count, count + 1
     bounds[count:end] = np.nan
     return count
-
-
-@subroutine
-def _read(tiles: Floats, place: int, point: Floats) -> None:
-    for f in range(len(point)):
-        point[f] = tiles[place // WIDTH, f, place % WIDTH]
-
-
-@subroutine
-def _write(tiles: Floats, place: int, point: Floats) -> None:
-    for f in range(len(point)):
-        tiles[place // WIDTH, f, place % WIDTH] = point[f]
-
-
-@subroutine
-def _move(tiles: Floats, origin: int, place: int) -> None:
-    for f in range(tiles.shape[1]):
-        tiles[place // WIDTH, f, place % WIDTH] = tiles[origin // WIDTH, f, origin % WIDTH]

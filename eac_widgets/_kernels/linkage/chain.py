@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eac_widgets._kernels.distance_source import DistanceSource, fill_row
+from eac_widgets._kernels.distance_source import DistanceSource, write_row
 from eac_widgets._kernels.jit import kernel, subroutine
 from eac_widgets._kernels.linkage.distance_rows import DONE, STOP, nearest, new_row
 from eac_widgets._support.arrays import Floats, Ints
@@ -37,7 +37,7 @@ def neighbour_chain(
             x = chain[length - 1]
             if len(rows[x]) == 0:
                 rows[x] = new_row(n)
-                fill_row(source, x, rows[x])
+                write_row(source, x, rows[x])
                 rows[x][x] = np.nan
             _catch_up(rows[x], sizes[x], method, pairs, heights, log, merges_seen[x], merge)
             merges_seen[x] = merge

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eac_widgets._kernels.distance_source import DistanceSource, fill_row
+from eac_widgets._kernels.distance_source import DistanceSource, write_row
 from eac_widgets._kernels.jit import kernel, subroutine
 from eac_widgets._kernels.linkage.distance_rows import DONE, STOP, nearest, new_row, watch
 from eac_widgets._support.arrays import Bools, Floats, Ints
@@ -177,7 +177,7 @@ def _read(source: DistanceSource, reader: _Reader, members: Ints, member: int) -
     point, slots, out = members[member], reader.slots, reader.out
     if slots[point] < 0:
         row = reader.row
-        fill_row(source, point, row)
+        write_row(source, point, row)
         for j in range(len(members)):
             out[j] = row[np.uintp(members[j])]
     else:

@@ -4,14 +4,14 @@ import numpy as np
 
 from eac_widgets._kernels.distance_source import DistanceSource
 from eac_widgets._kernels.jit import kernel
-from eac_widgets._kernels.linkage.centroids import merge_centroids, span_points
+from eac_widgets._kernels.linkage.centroids import merge_centroids
 from eac_widgets._kernels.linkage.chain import neighbour_chain
 from eac_widgets._kernels.linkage.distance_rows import (
     watch,
 )
 from eac_widgets._kernels.linkage.divisive import Division, divide
 from eac_widgets._kernels.linkage.point_sources import Points
-from eac_widgets._kernels.linkage.prim import spanning_tree
+from eac_widgets._kernels.linkage.prim import InPlace, Packed, spanning_tree
 from eac_widgets._kernels.union_find import find_root
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.progress import Progress, no_progress
@@ -42,10 +42,11 @@ def link(
             weights = np.ones(source.n) if sizes is None else np.array(sizes, np.float64)
             neighbour_chain(source, LINKAGES.index(linkage), weights, pairs, heights, status)
         elif isinstance(source, Points):
-            span_points(source.tiles.copy(), source.absolute, pairs, heights, status)
+            outside = Packed(source.tiles.copy(), source.absolute, source.points[0].copy())
+            spanning_tree(outside, pairs, heights, status)
             heights[:] = heights**source.power
         else:
-            spanning_tree(source, pairs, heights, status)
+            spanning_tree(InPlace(source), pairs, heights, status)
 
     watch(run, source.n, progress)
     heights /= scale

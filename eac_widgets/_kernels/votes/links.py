@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from eac_widgets._kernels.distance_source import DistanceSource, fill_row
+from eac_widgets._kernels.distance_source import DistanceSource, write_row
 from eac_widgets._kernels.jit import kernel, subroutine
 from eac_widgets._kernels.threads import batches, run_jobs
 from eac_widgets._support.arrays import Floats, Ints, Matrix
@@ -51,7 +51,7 @@ def _list_links(
         np.empty(n + 1, np.int32),
     )
     for i in range(first, stop):
-        fill_row(source, i, distances)
+        write_row(source, i, distances)
         distances[i], count, start = scale, 0, used
         for j in range(n):
             linked[np.uintp(count)] = j

@@ -7,10 +7,8 @@ from itertools import permutations
 import numpy as np
 
 from eac_widgets._support.arrays import Floats, Ints
-from eac_widgets._support.progress import Progress
 from eac_widgets._support.sampling import sample_rows
 from eac_widgets._support.scores import ari
-from eac_widgets.analysis.reruns import Reruns
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.result import Result
 from eac_widgets.core.tree import ROUNDING, Tree

@@ -5,19 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eac_widgets._kernels.jit import kernel
 from eac_widgets._kernels.kmeans.runs import kmeans_runs
-from eac_widgets._kernels.products import product_scaling
+from eac_widgets._kernels.products import variance_within
 from eac_widgets._kernels.threads import batches, run_jobs
-from eac_widgets._kernels.votes.counted import count_votes
+from eac_widgets._kernels.votes.counted import count_votes, tally_pairs
 from eac_widgets._kernels.votes.labels import LEFT_OUT
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.memo import Memo
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.work import Work
 from eac_widgets.core.partitions import EnsemblePlan, build_ensemble
-from eac_widgets.core.predict import cluster_means
-from eac_widgets.core.weighting import list_votes
 
 AMBIGUOUS = (0.1, 0.9)
 CDF_GRID = np.arange(101) / 100
@@ -87,7 +84,7 @@ class Resampler:
         def run(batch: range) -> None:
             for i in batch:
                 together = count_votes(labels[:, i].T, 1, lower=True)
-                pairs = _tally(together, self._held, n_resamples)[1:].ravel()
+                pairs = tally_pairs(together, self._held, n_resamples)[1:].ravel()
                 shares = pairs / pairs.sum()
                 pac[i], area[i] = shares[ambiguous].sum(), 1 - (shares * values).sum()
                 cdf[i] = np.bincount(bins, pairs, len(CDF_GRID)).cumsum() / pairs.sum()
@@ -97,10 +94,6 @@ class Resampler:
         return Consensus(pac, area, _within(X, labels[:5]), cdf)
 
 
-
-
-
-
 def _within(X: Matrix, labels: Ints) -> Floats:
     """The lowest share at each k among some resamples, as one may have stuck in a poor optimum."""
     shares = np.ones(labels.shape[:2])
@@ -108,13 +101,3 @@ def _within(X: Matrix, labels: Ints) -> Floats:
         rows = np.flatnonzero(at_each_k[0] != LEFT_OUT)
         out[:] = variance_within(X[rows], at_each_k[:, rows] + 1)  # Noise is one more cluster.
     return np.asarray(shares.min(axis=0))
-
-
-@kernel
-def _tally(together: Ints, held: Ints, most: int) -> Ints:
-    """[h, t] the number of pairs that h resamples hold and t put together."""
-    pairs = np.zeros((most + 1, most + 1), np.intp)
-    for i in range(len(together)):
-        for j in range(i):
-            pairs[held[i, j], together[i, j]] += 1
-    return pairs

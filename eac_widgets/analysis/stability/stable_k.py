@@ -8,18 +8,20 @@ import pandas as pd
 from scipy import sparse, stats
 from sklearn.utils import check_array
 
-from eac_widgets._kernels.linkage.trees import link
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.checks import MAX_LEAVES, check_finite, check_integer, check_table
 from eac_widgets._support.intake import intake
+from eac_widgets._support.memo import Memo
 from eac_widgets._support.progress import Progress, no_progress, step_of
 from eac_widgets._support.sampling import sample_rows
+from eac_widgets._support.work import Work
 from eac_widgets.analysis.stability.monti import Consensus, Resampler
 from eac_widgets.analysis.stability.reference import principal_spreads, structureless
 from eac_widgets.core.coassociation import Coassociation
+from eac_widgets.core.linkage import link_votes
 from eac_widgets.core.options import Options, check_n_jobs, count_seen
 from eac_widgets.core.partitions import EnsemblePlan
-from eac_widgets.core.tree import Tree
+from eac_widgets.core.representatives import leaves_of
 from eac_widgets.recipes.planning import make_plan
 
 MAX_RESAMPLES = 1000
@@ -162,7 +164,9 @@ def _references(
 
 
 def _cut(partitions: Ints, k: int, n_jobs: int | None, progress: Progress) -> Ints:
-    return link_votes(Coassociation(partitions), Work(Memo(), n_jobs, progress), "average").labels(k)
+    return link_votes(Coassociation(partitions), Work(Memo(), n_jobs, progress), "average").labels(
+        k
+    )
 
 
 def _judge(ks: Ints, found: Consensus, references: list[Consensus], n: int) -> pd.DataFrame:

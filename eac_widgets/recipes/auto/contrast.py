@@ -25,7 +25,6 @@ DOUBTFUL_ROWS = 0.1
 
 
 _MOST_SPLITS, _TINY = 2000, 1e-9
-KP=0
 
 
 def score_by_contrast(tree: Tree, evidence: Coassociation, work: Work) -> KScores:
@@ -57,7 +56,7 @@ def contrasts(tree: Tree, strengths: Strengths) -> Floats:
     ended = np.bincount(own_split.ravel(), lives.ravel(), count + 1)[:count]
     lifetime = np.cumsum(lives.sum(axis=1) - ended)[:-1]
     step = holding[1:] - parting[:-1] + np.log((costs[1:] + _TINY) / (costs + doubts)[:-1])
-    scores[1:count] = np.exp(lifetime / 2 + step / 4)*np.arange(2,count+1)**
+    scores[1:count] = np.exp(lifetime / 2 + step / 4)
     heights = tree.levels[::-1][:count]
     scores[1:count][heights[1:] == heights[:-1]] = 0  # No cut gives that k.
     return scores

@@ -22,10 +22,8 @@ def fine_coordinates(X: Matrix) -> Floats:
     """The features that vary or, where those are very many, their leading components."""
     X = X[:, varying_columns(X)]
     if X.shape[1] <= FINE_COMPONENTS:
-        return X.toarray() if sparse.issparse(X) else X
+        return np.asarray(X.toarray() if sparse.issparse(X) else X)
     return principal_components(X, FINE_COMPONENTS)[first_copies(X)]  # Equal rows stay equal.
-
-
 
 
 def coarse_coordinates(points: Floats) -> Floats:

@@ -14,14 +14,10 @@ from scipy.sparse.csgraph import connected_components
 from eac_widgets._kernels.linkage.greedy import merge_greedily
 from eac_widgets._kernels.linkage.trees import linkage_matrix
 from eac_widgets._support.arrays import Bools, Floats, Ints
-from eac_widgets._support.progress import Progress
 from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.gaps import least_size
-from eac_widgets.core.lifetime import longest_lived
 from eac_widgets.core.tree import Tree
-from eac_widgets.recipes.auto.borders import settle_borders
-from eac_widgets.recipes.auto.contrast import contrasts
 from eac_widgets.recipes.auto.strength import Strengths, strengths_of
 
 _STRAY_LEAK = 0.2
@@ -58,8 +54,10 @@ class _Merges(NamedTuple):
     leaps: Bools  # Whether the merge crosses empty space.
 
     def then(self, pairs: Ints, strengths: Floats, leaps: Bools) -> "_Merges":
-        more = zip(self[1:], (pairs, strengths, leaps), strict=True)
-        return _Merges(self.n, *map(np.concatenate, more))
+        pairs = np.vstack([self.pairs, pairs])
+        return _Merges(
+            self.n, pairs, np.append(self.strengths, strengths), np.append(self.leaps, leaps)
+        )
 
     def branches(self) -> tuple[Ints, Ints]:
         """Each row's branch so far, and each branch's first row."""

@@ -51,8 +51,6 @@ class Strengths(NamedTuple):
         return (flows / volumes + self.floor) * np.maximum(overlaps, 0) ** self.exponent
 
 
-
-
 def one_hot(labels: Ints) -> Matrix:
     """(n, n_clusters) sparse ones, for labels from 0."""
     n = len(labels)

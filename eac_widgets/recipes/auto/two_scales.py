@@ -4,6 +4,25 @@ Fine clusters trace shapes only where they are small beside the whole data, as i
 of the variance they leave inside, as with many features, the more of the partitions are coarse.
 """
 
+from dataclasses import dataclass
+
+import numpy as np
+
+from eac_widgets._kernels.kmeans.discriminants import discriminate, fit_discriminants
+from eac_widgets._kernels.products import variance_within
+from eac_widgets._kernels.threads import batches, run_jobs
+from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
+from eac_widgets._support.sampling import draw_between
+from eac_widgets._support.work import Work
+from eac_widgets.core.base_estimators import FittedBase
+from eac_widgets.core.partitions import EnsemblePlan
+from eac_widgets.core.representatives import Leaves
+from eac_widgets.recipes.auto.coordinates import (
+    coarse_coordinates,
+    fine_coordinates_of,
+    without_strays,
+)
+
 COARSE_PER_VARIANCE, FEWEST_COARSE, MOST_COARSE = 4, 0.03, 0.4
 """The share of coarse partitions for each share of variance left, and its limits."""
 DISCRIMINANT_ROUNDS = 6
@@ -57,7 +76,9 @@ class TwoScales(EnsemblePlan):
         small = (low * (self.least_fine_k / low) ** (bits / 2.0**64)).astype(np.intp)
         return np.where(coarse, small, draw_between(self.least_fine_k, high, bits))
 
-    def partition(self, X: Matrix, numbers: Ints, work: Work) -> tuple[Ints, list[FittedBase | None]]:
+    def partition(
+        self, X: Matrix, numbers: Ints, work: Work
+    ) -> tuple[Ints, list[FittedBase | None]]:
         if self.bases or self.n_features:  # These are asked to see the features as they are.
             return super().partition(X, numbers, work)
         points, coarse = fine_coordinates_of(X, work), self._is_coarse(numbers)

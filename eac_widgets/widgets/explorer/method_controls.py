@@ -16,6 +16,7 @@ from eac_widgets.widgets.base.player import Player
 from eac_widgets.widgets.explorer.scenarios import SCENARIOS
 from eac_widgets.widgets.explorer.scene import Scene
 
+_FOCUS = "co-association"
 _BASES = {
     None: "k-means",
     GaussianMixture(reg_covar=1e-4, max_iter=20, tol=1e-2): "Gaussian mixture",
@@ -24,7 +25,7 @@ _BASES = {
 }
 
 
-def _or_recipe(values: Iterable[str]) -> dict[str | None, str]:
+def _or_recipe(values: Iterable[str]) -> dict[Any, str]:
     return {None: "recipe's choice"} | {value: value for value in values}
 
 
@@ -32,6 +33,23 @@ class MethodControls:
     def __init__(self, ex: Owner) -> None:
         self._explorer = ex
         self._k_range, self._k = (2, 2), 1
+        self.recipe = controls.dropdown(
+            ex,
+            "recipe",
+            "Recipe",
+            {name: name for name in RECIPES},
+            "Fills the options that you leave alone: classic is the textbook method",
+        )
+        self.recipe.control.add_class("eac-short")
+        self.pin = controls.button(
+            ex,
+            "Pin",
+            "Keep this result, to see it beside the next",
+            lambda: ex.unpin() if ex._pinned else ex.pin(),
+        )
+        ex.observe(
+            lambda c: setattr(self.pin, "description", "Unpin" if c.new else "Pin"), "_pinned"
+        )
         self.size = controls.slider(
             ex, "n_partitions", "Ensemble size", (1, 500, 1), "How many partitions vote"
         )
@@ -49,6 +67,7 @@ class MethodControls:
             {None: "choose…"} | {name: name for name in SCENARIOS},
             "Sets all controls at once",
         )
+        self.scenario.control.add_class("eac-wide")
         k_range = ipywidgets.IntRangeSlider(
             min=1,
             max=100,
@@ -80,6 +99,13 @@ class MethodControls:
                 ex, "init", "k-means start", _or_recipe(INITS), "How centres are first placed"
             ),
             controls.dropdown(
+                ex,
+                "split_at_gaps",
+                "At gaps",
+                _or_recipe([]) | {True: "split clusters", False: "leave whole"},
+                "Whether a k-means cluster that spans empty space falls into pieces",
+            ),
+            controls.dropdown(
                 ex, "base_estimator", "Base method", _BASES, "What makes each partition"
             ),
             controls.slider(
@@ -102,13 +128,6 @@ class MethodControls:
             ),
         ]
         self.folded = [
-            controls.dropdown(
-                ex,
-                "recipe",
-                "Recipe",
-                {name: name for name in RECIPES},
-                "Fills the options that you leave alone: classic is the textbook method",
-            ),
             rule,
             self._k_control,
             *self._ensemble_controls,
@@ -126,6 +145,7 @@ class MethodControls:
                 lambda: ex.set(
                     k_range=None,
                     init=None,
+                    split_at_gaps=None,
                     max_iter=None,
                     linkage=None,
                     k_rule=None,
@@ -143,12 +163,29 @@ class MethodControls:
             lambda step: step if step < ex.n_partitions else None,
         )
         ex.observe(lambda change: self.player.show(max=change.new), "n_partitions")
-        colours = {name: name for name in ex.traits()["colour_by"].values}
-        self.colours = controls.dropdown(
-            ex, "colour_by", "Colour by", colours, "What the points' colours mean"
-        ).control
+        self._colours = controls.dropdown(
+            ex,
+            "colour_by",
+            "Colour by",
+            self._colourings(),
+            "What the points' colours mean",
+            to_control=lambda chosen: chosen if ex.focus is None else _FOCUS,
+            to_trait=self._drop_the_focus,
+        )
+        self.colours = self._colours.control
+        ex.observe(lambda _: self._colours.offer(self._colourings()), "focus")
         ex.observe(lambda _: self._show_colours(), "view")
         self._show_colours()
+
+    def _colourings(self) -> dict[str, str]:
+        """A point that was clicked colours the others, and is an entry for as long as it does."""
+        ex = self._explorer
+        names = [*ex.traits()["colour_by"].values, *[_FOCUS] * (ex.focus is not None)]
+        return {name: name for name in names}
+
+    def _drop_the_focus(self, colour_by: str) -> str:
+        self._explorer.focus = None
+        return colour_by
 
     def _show_colours(self) -> None:
         # Only the panels heed it. It keeps its place, so that the player does not jump.
@@ -161,7 +198,7 @@ class MethodControls:
         for binding in self._ensemble_controls:
             controls.set_visible(binding.control, not given)
         n = result.tree.n_leaves
-        self._k_range, self._k = result.plan.ensemble.k_range, result.n_clusters
+        self._k_range, self._k = result.k_range, result.n_clusters
         self._k_range_control.show(max=min(n, max(20, 5 * isqrt(n))))
         self._k_control.show()
 

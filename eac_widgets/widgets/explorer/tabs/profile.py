@@ -11,7 +11,7 @@ from eac_widgets._support.progress import Progress
 from eac_widgets._support.words import plural, shorten
 from eac_widgets.analysis.profiles import Profiles, profile_clusters
 from eac_widgets.plots.base.style import colour_of
-from eac_widgets.plots.profile import ProfilePanel
+from eac_widgets.plots.profile import profile_chart
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Canvas
@@ -28,7 +28,7 @@ class ProfileTab(Tab):
     tooltip = "Which features set each cluster apart"
 
     def build(self) -> None:
-        self._canvas = self.dashboard.attach(Canvas("profile", ProfilePanel))
+        self._canvas = Canvas("profile", profile_chart)
         self._words = controls.text_area()
         mosaic = ["profile profile profile words words"]
         self.board = Board(mosaic, [self._canvas], extras={"words": self._words})
@@ -37,7 +37,7 @@ class ProfileTab(Tab):
         show_words = partial(setattr, self._words, "value")
         measured = scene.data.X is not None and not scene.data.is_distances
         possible = measured and scene.result.n_clusters > 1
-        show_canvas = partial(controls.set_visible, self._canvas, possible)
+        show_canvas = partial(self.board.hide, *["profile"] * (not possible))
         if not possible:
             lack = "measurements of the rows" if not measured else "two clusters"
             why = controls.paragraphs(f"A profile needs {lack}.")
