@@ -1,10 +1,12 @@
 """The default recipe beside the best general-purpose clusterers.
 
-python -m benchmarks.defaults battery FOLDER [--each-set]   Gagolewski's suite, in its layout
-python -m benchmarks.defaults ablation FOLDER               the same, with each part taken out
-python -m benchmarks.defaults plain [--seeds 20]            cases that anyone can see
-python -m benchmarks.defaults tables                        iris, digits and wine, with k-means
+python -m benchmarks.defaults accuracy FOLDER… [--each-set] [--without-peers]
+python -m benchmarks.defaults ablation FOLDER…     the same, with each part taken out
+python -m benchmarks.defaults plain [--seeds 20]   cases that anyone can see
+python -m benchmarks.defaults clouds [--seeds 20]  data with no clusters
 python -m benchmarks.defaults speed
+
+A folder holds Gagolewski's suite in its own layout, or NAME.npz files with X and y.
 """
 
 import argparse
@@ -16,31 +18,24 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
 from sklearn import datasets
-from sklearn.cluster import HDBSCAN, KMeans
 from sklearn.metrics import adjusted_rand_score
-from sklearn.mixture import GaussianMixture
-from sklearn.preprocessing import scale
 
+from benchmarks import peers
 from benchmarks import plain as scripted
-from benchmarks.plain_cases import CASES
+from benchmarks.plain_cases import CASES, CLOUDS
 from benchmarks.timing import at_best_threads, median_seconds, print_table
 from eac_widgets import EAC
-from eac_widgets._kernels.neighbours import pieces
-from eac_widgets._kernels.votes import links
-from eac_widgets.core import partitions as ensemble
-from eac_widgets.core import pipeline as stages
-from eac_widgets.core.cut import TiedCutWarning
 from eac_widgets.core.options import Options
+from eac_widgets.recipes.auto import robust, strength, two_scales
+from eac_widgets.recipes.planning import pipeline_for_data
 
 SEEDS = (0, 1, 2)
 MOST_ROWS = 2500
 
 
 def read_suite(folder):
-    """{(battery, name): (X, labellings)}. Label 0 is noise."""
+    """{name: (X, labellings)}. Label 0 is noise."""
     suite = {}
     for path in sorted(Path(folder).glob("*/*.data.gz")):
         name, X = path.name.removesuffix(".data.gz"), np.loadtxt(path, ndmin=2)
@@ -48,9 +43,13 @@ def read_suite(folder):
         if len(X) > MOST_ROWS:
             rows = np.sort(np.random.default_rng(0).choice(len(X), MOST_ROWS, replace=False))
         files = sorted(path.parent.glob(f"{name}.labels*.gz"))
-        suite[path.parent.name, name] = X[rows], [np.loadtxt(f, int)[rows] for f in files]
+        suite[f"{path.parent.name}/{name}"] = X[rows], [np.loadtxt(f, int)[rows] for f in files]
+    for path in sorted(Path(folder).glob("*.npz")):
+        with np.load(path) as arrays:
+            classes = np.unique(arrays["y"], return_inverse=True)[1]
+            suite[path.stem] = arrays["X"].astype(float), [classes + 1]
     if not suite:
-        raise SystemExit(f"No BATTERY/NAME.data.gz under {folder}.")
+        raise SystemExit(f"No BATTERY/NAME.data.gz or NAME.npz under {folder}.")
     return suite
 
 
@@ -66,7 +65,7 @@ def score_ours(X, labellings, **options):
     """The mean ARI over the seeds with k given, and with k found."""
 
     def scores(seed):
-        runs = stages.pipeline_for_data(X)  # As EAC.fit, but each k reuses the votes.
+        runs = pipeline_for_data(X)  # As EAC.fit, but each k reuses the votes.
 
         def labels(k):
             return runs.run(Options(k, random_state=seed, **options)).labels
@@ -76,71 +75,59 @@ def score_ours(X, labellings, **options):
     return np.mean([scores(seed) for seed in SEEDS], axis=0)
 
 
-def score_all(X, labellings):
-    from genieclust import Genie
-    from lumbermark import Lumbermark
-
-    def seeded(make):
-        return np.mean(
-            [best_ari(labellings, lambda k, s=s: make(k, s).fit_predict(X)) for s in SEEDS]
-        )
-
-    given, found = score_ours(X, labellings)
-    dense = HDBSCAN(copy=True).fit_predict(X)
-    return {
-        "EAC(k)": given,
-        "Lumbermark(k)": best_ari(labellings, lambda k: Lumbermark(n_clusters=k).fit_predict(X)),
-        "Genie(k)": best_ari(labellings, lambda k: Genie(n_clusters=k).fit_predict(X)),
-        "mixture(k)": seeded(lambda k, s: GaussianMixture(k, n_init=3, random_state=s)),
-        "k-means(k)": seeded(lambda k, s: KMeans(k, n_init=10, random_state=s)),
-        "EAC()": found,
-        "HDBSCAN()": best_ari(labellings, lambda _: dense),
-    }
+def score_peers(X, labellings):
+    """With one seed. A peer's noise counts as one more cluster."""
+    given = {name: partial(peer, X, seed=0) for name, peer in peers.GIVEN_K.items()}
+    found = {name: lambda _, labels=peer(X, 0): labels for name, peer in peers.FINDING_K.items()}
+    return {name: best_ari(labellings, peer) for name, peer in (given | found).items()}
 
 
-def battery(arguments):
-    suite = read_suite(arguments.folder)
-    scores = pd.DataFrame({key: score_all(*data) for key, data in suite.items()}).T
-    rows = [("/".join(key), row) for key, row in scores.iterrows() if arguments.each_set]
-    rows += [(f"{name} ({len(part)})", part.mean()) for name, part in scores.groupby(level=0)]
-    rows.append((f"all ({len(scores)})", scores.mean()))
-    print_table(["mean ARI", *scores], [[name, *map("{:.3f}".format, row)] for name, row in rows])
+def accuracy(arguments):
+    def scores(X, labellings):
+        ours = dict(zip(["EAC(k)", "EAC()"], score_ours(X, labellings), strict=True))
+        return ours if arguments.without_peers else ours | score_peers(X, labellings)
+
+    means = {}
+    for folder in arguments.folders:
+        table = pd.DataFrame({name: scores(*data) for name, data in read_suite(folder).items()})
+        means[f"{Path(folder).name} ({table.shape[1]})"] = table.mean(axis=1)
+        if arguments.each_set:
+            print_scores("ARI", table.T)
+    print_scores("mean ARI", pd.DataFrame(means))
 
 
-def _unchanged(labels, *_):
-    return labels
-
-
-def _plain_average(graph, progress):
-    return hierarchy.average(squareform(1 - graph.toarray().astype(float), checks=False))
+def print_scores(title, table):
+    rows = [[name, *map("{:.3f}".format, row)] for name, row in table.iterrows()]
+    print_table([title, *table], rows)
 
 
 ABLATIONS = {
     "nothing": (nullcontext(), {}),
-    "splitting at gaps": (patch.object(ensemble, "split_into_pieces", _unchanged), {}),
-    "fitting m to the data (m from 4 to 16)": (
-        patch.object(pieces, "_m_range", lambda *_: (4, 16)),
+    "splitting at gaps": (nullcontext(), {"split_at_gaps": False}),
+    "random starts (k-means++)": (nullcontext(), {"init": "k-means++"}),
+    "coarse partitions": (patch.multiple(two_scales, FEWEST_COARSE=0, MOST_COARSE=0), {}),
+    "fitting their share (0.15 for all data)": (
+        patch.multiple(two_scales, FEWEST_COARSE=0.15, MOST_COARSE=0.15),
         {},
     ),
-    "plain blobs": (patch.object(ensemble, "find_blobs", lambda _: None), {}),
-    "random starts (k-means++)": (nullcontext(), {"init": "k-means++"}),
-    "the power 1.5": (patch.object(links, "SHARPNESS", 1.0), {}),
-    "that and weighting by volume": (patch.object(stages, "link_by_volume", _plain_average), {}),
-    "settling borders": (patch.object(borders, "settle", _unchanged), {}),
-    "flat borders": (patch.object(borders, "flatten", _unchanged), {}),
+    "their discriminant rounds": (patch.object(two_scales, "DISCRIMINANT_ROUNDS", 0), {}),
+    "the power 1.5": (patch.object(strength, "SHARPNESS", 1.0), {}),
+    "joining strays early": (patch.object(robust, "_STRAY_LEAK", 0), {}),
     "the robust linkage (average)": (nullcontext(), {"linkage": "average"}),
-    "that and contrast (average, log-lifetime)": (nullcontext(), {"k_rule": "log-lifetime"}),
-    "everything (the classic recipe)": (nullcontext(), {"recipe": "classic"}),
+    "that and contrast (log-lifetime)": (nullcontext(), {"k_rule": "log-lifetime"}),
 }
 
 
 def ablation(arguments):
-    suite, rows = read_suite(arguments.folder), []
-    for name, (change, options) in ABLATIONS.items():
-        with change:
-            scores = np.mean([score_ours(*data, **options) for data in suite.values()], axis=0)
-        rows.append([name, *map("{:.3f}".format, scores)])
-    print_table(["taken out", "k given", "k found"], rows)
+    columns = {}
+    for folder in arguments.folders:
+        suite, means = read_suite(folder).values(), {}
+        for name, (change, options) in ABLATIONS.items():
+            with change:
+                means[name] = np.mean([score_ours(*data, **options) for data in suite], axis=0)
+        for at, kind in enumerate(["given", "found"]):
+            columns[f"{Path(folder).name}, k {kind}"] = {name: means[name][at] for name in means}
+    print_scores("taken out", pd.DataFrame(columns))
 
 
 def plain(arguments):
@@ -157,17 +144,14 @@ def plain(arguments):
     print_table(["case", "rows", f"right of {len(seeds)} seeds"], rows)
 
 
-def tables(_):
-    rows = []
-    for name in ("iris", "digits", "wine"):
-        X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
-        X, k = scale(X) if name == "wine" else X, y.max() + 1
-        rows.append([name + ", standardised" * (name == "wine")])
-        for model in (EAC(k), KMeans(k, n_init=10)):
-            fits = (model.set_params(random_state=seed).fit(X) for seed in range(20))
-            scores = [adjusted_rand_score(y, fit.labels_) for fit in fits]
-            rows[-1].append(f"{np.mean(scores):.3f} ({min(scores):.3f})")
-    print_table(["mean ARI (lowest) of 20 seeds", "EAC(k)", "k-means"], rows)
+def clouds(arguments):
+    rows, shapes = [], [(30, 1), (1000, 1), (100, 2), (1000, 2), (300, 10), (100, 2000)]
+    for name, make in CLOUDS.items():
+        rows.append([name])
+        for shape in shapes:
+            draws = (make(np.random.default_rng(seed), shape) for seed in range(arguments.seeds))
+            rows[-1].append(sum(EAC(n_partitions=10).fit(X).structure_ == "none" for X in draws))
+    print_table([f'"none" of {arguments.seeds}', *(f"{n:,} × {d:,}" for n, d in shapes)], rows)
 
 
 def speed(_):
@@ -179,7 +163,7 @@ def speed(_):
     for n in (600, 2500):
         X = datasets.make_moons(n, noise=0.1, random_state=0)[0]
         ours = median_seconds(lambda seed, X=X: EAC(random_state=seed).fit(X), 9)
-        runs = stages.pipeline_for_data(X)
+        runs = pipeline_for_data(X)
         new_k = median_seconds(lambda i, runs=runs: runs.run(Options(2 + i, random_state=0)), 9)
         theirs = at_best_threads(lambda X=X: median_seconds(partial(script, X), 3))
         times = [f"{1000 * time:,.1f}" for time in (ours, new_k, theirs)]
@@ -191,13 +175,14 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parts = {part.__name__: part for part in (battery, ablation, plain, tables, speed)}
+    parts = {part.__name__: part for part in (accuracy, ablation, plain, clouds, speed)}
     parser.add_argument("part", choices=parts)
-    parser.add_argument("folder", nargs="?", default=".")
+    parser.add_argument("folders", nargs="*")
+    parser.add_argument("--without-peers", action="store_true")
     parser.add_argument("--each-set", action="store_true")
     parser.add_argument("--seeds", type=int, default=20)
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", TiedCutWarning)
+    warnings.simplefilter("ignore")  # Tied cuts, and the peers' notes on convergence.
     parts[arguments.part](arguments)
 
 

@@ -24,10 +24,6 @@ def blobs(seed, n, kind, strays):
     return np.vstack([X, far]), np.append(y, np.full(count, -1))
 
 
-def structureless(seed, n, d, distribution):
-    return getattr(np.random.default_rng(seed), distribution)(size=(n, d)), np.zeros(n, int)
-
-
 def shape(seed, n, make, **options):
     return make(n, random_state=seed, **options)
 
@@ -47,13 +43,35 @@ CASES = {
         for kind in ("round", "stretched", "unequal")
         for strays in (0, 0.02)
     },
-    **{
-        f"{distribution}, {d} features": (
-            partial(structureless, d=d, distribution=distribution),
-            (100, 300, 1000),
-        )
-        for distribution in ("uniform", "normal")
-        for d in (2, 5)
-    },
 }
 """For each name, ``make(seed, n)`` and the sizes to try."""
+
+
+def _stretched(X, random):
+    return X * np.geomspace(10, 1, X.shape[1])
+
+
+def _with_outliers(X, random):
+    return np.vstack([X, 30 * random.normal(size=(2, X.shape[1]))])
+
+
+def _rounded(X, random):
+    return (2 * X / X.std()).round()
+
+
+def cloud(random, shape, distribution, change):
+    X = getattr(random, distribution)(size=shape)
+    return change(X, random) if change else X
+
+
+CLOUDS = {
+    f"{distribution}, {name}": partial(cloud, distribution=distribution, change=change)
+    for distribution in ("normal", "uniform")
+    for name, change in [
+        ("round", None),
+        ("stretched", _stretched),
+        ("with outliers", _with_outliers),
+        ("rounded", _rounded),
+    ]
+}
+"""For each name, ``make(random, shape)``."""

@@ -1,8 +1,8 @@
 """Distances that a tree can be built on, handed to it one row at a time.
 
 Each source is a named tuple whose ``write_row(i, out)`` puts the distances from point i into
-``out[:n]``. Tree kernels call it through the function of that name, so each is written once for all sources,
-and none needs an n × n array of floats.
+``out[:n]``. Tree kernels call it through the function of that name, so each is written once for all
+sources, and none needs an n × n array of floats.
 """
 
 from typing import Protocol

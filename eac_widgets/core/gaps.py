@@ -76,7 +76,9 @@ def _m_range(edges: Ints, ends: Ints, n: int) -> tuple[int, int]:
     split_clusters(groups, edges, ends)
     counts, half = groups.max(axis=1), MOST_NEIGHBOURS // 2
     enough = next((m for m in range(3, half) if counts[m] - counts[2 * m] <= n / 200), half)
-    return enough, 2 * enough
+    # Where random points have a gap that no m closes, their narrower gaps are most likely chance.
+    parted = np.count_nonzero(np.bincount(groups[-1]) >= n**0.5) > 1
+    return enough, MOST_NEIGHBOURS if parted and enough > 3 else 2 * enough
 
 
 def _reach(distances: Floats) -> Floats:

@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from eac_widgets._kernels.linkage.trees import link
+from eac_widgets._support.memo import Memo
+from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
+from eac_widgets.core.linkage import link_votes
 
 AGGLOMERATIVE = ["single", "average", "complete", "weighted", "ward"]
 
@@ -28,7 +30,7 @@ def test_votes_are_those_counted_pair_by_pair(n, count, k):
 def test_each_merge_is_a_closest_pair(linkage, n, count, seed):
     partitions = np.random.default_rng(seed).integers(3, size=(n, count)).astype(np.int16)
     evidence = Coassociation(partitions)
-    Z = link(evidence.source, linkage, evidence.scale)
+    Z = link_votes(evidence, Work(Memo()), linkage).linkage_matrix
     assert hierarchy.is_valid_linkage(Z)
     D = 1 - naive_coassociation(partitions)
 
@@ -59,4 +61,4 @@ def test_without_ties_the_tree_is_scipys(linkage):
     evidence = Coassociation(partitions, weights=random.uniform(size=60))
     distances = squareform(1 - evidence.block(), checks=False)
     expected = hierarchy.linkage(np.sqrt(distances) if linkage == "ward" else distances, linkage)
-    assert np.allclose(link(evidence.source, linkage, evidence.scale), expected)
+    assert np.allclose(link_votes(evidence, Work(Memo()), linkage).linkage_matrix, expected)

@@ -148,8 +148,9 @@ def test_base_estimators_report_progress_and_stop():
     seen = []
 
     def progress(stage, done):
-        seen.append(done)
-        if done > 0.1:
+        if stage == "Running the base estimators":
+            seen.append(done)
+        if seen and done > 0.1:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

@@ -91,7 +91,9 @@ def test_predict_checks_its_input():
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
-def test_new_rows_follow_the_flat_borders(form):
-    wine, y = load_wine(return_X_y=True)  # Unscaled, so that one column decides the votes.
+def test_new_rows_of_groups_that_touch_are_placed_about_as_well_as_the_old(form):
+    wine, y = load_wine(return_X_y=True)
+    wine = wine / wine.std(axis=0)
     model = ew.EAC(3, random_state=0).fit(wine[::2])
-    assert adjusted_rand_score(y[1::2], model.predict(form(wine[1::2]))) > 0.5
+    fitted = adjusted_rand_score(y[::2], model.labels_)
+    assert adjusted_rand_score(y[1::2], model.predict(form(wine[1::2]))) > max(fitted - 0.15, 0.7)

@@ -5,6 +5,8 @@ import pytest
 from scipy.cluster.hierarchy import cophenet, is_valid_linkage, linkage
 from scipy.spatial.distance import squareform
 
+from eac_widgets._support.memo import Memo
+from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.linkage import link_votes
 
@@ -18,7 +20,7 @@ def test_the_tree_is_scipys(method, weighting, n_kinds):
     partitions = kinds[(n_kinds * random.random(1000) ** 3).astype(int)]
     # Uneven weights leave no ties but those among twins.
     evidence = Coassociation(partitions, weights=random.uniform(1, 2, 30), weighting=weighting)
-    Z = link_votes(evidence, method)
+    Z = link_votes(evidence, Work(Memo()), method).linkage_matrix
     expected = linkage(squareform(1 - evidence.block(), checks=False), method)
     assert is_valid_linkage(Z)
     np.testing.assert_allclose(cophenet(Z), cophenet(expected), atol=1e-9)

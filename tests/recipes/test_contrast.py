@@ -1,40 +1,58 @@
+"""Strength and contrast, worked out again from the partitions with dense matrices."""
+
 import numpy as np
 import pytest
+from sklearn.datasets import make_blobs
 
 from eac_widgets import EAC
-from eac_widgets._kernels.votes.links import links_of
-from eac_widgets.core.tree import Tree
-from eac_widgets.recipes.auto import contrast
 
 
-def naive_ratio(tree, splits, k, W, least_cost, doubtful_rows):
-    def cost(merge):
-        a, b = (tree.leaves(side) for side in tree.children[merge])
-        return W[np.ix_(a, b)].sum() * (1 / W[a].sum() + 1 / W[b].sum())
+class Naive:
+    def __init__(self, partitions):
+        together = partitions[:, None] == partitions
+        pairs = together.sum(axis=(0, 1))
+        coarse = pairs > 3 * np.median(pairs)
+        self.links = together[..., ~coarse].mean(axis=2) ** 1.5
+        self.overlaps = 0.001 + 0.999 * together[..., coarse].mean(axis=2)
+        self.say = min(coarse.mean() / 0.3, 1)
 
-    labels = branch_labels(tree, splits[: k - 1])
-    costs, leaks, sizes = [], [], []
-    for own in labels == np.arange(k)[:, None]:
-        inner = [m for m in splits[k - 1 :] if own[tree.leaves(tree.n_leaves + m)].all()]
-        costs.append(cost(inner[0]) if inner else contrast.SOLID_COST)
-        leaks.append(W[own][:, ~own].sum() / W[own].sum())
-        sizes.append(own.sum())
-    doubt = least_cost + doubtful_rows * np.mean(1 / np.array(sizes))
-    return min(costs) / (sum(leaks) / (k - 1) + doubt)
+    def strength(self, a, b):
+        chance = self.links[a].sum() * self.links[b].sum() / self.links.sum()
+        fine = self.links[np.ix_(a, b)].sum() / chance + 0.03 * self.say**6 + 1e-7
+        return fine * self.overlaps[np.ix_(a, b)].mean() ** (2.5 * self.say)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_contrast_follows_its_definition(seed):
-    X = np.random.default_rng(seed).standard_t(3, size=(200, 2))
-    evidence = EAC(random_state=seed).fit(X).result_.evidence
-    C, graph = evidence.block(), links_of(evidence.source, evidence.scale)
-    tree = Tree(link_by_volume(graph))
-    splits = splits_of(tree, 7)
-    scores = contrast.contrasts(tree, splits, graph)
-    for k in range(2, len(splits) + 2):
-        sharp = naive_ratio(tree, splits, k, C, contrast.LEAST_COST, contrast.DOUBTFUL_ROWS)
-        soft = naive_ratio(
-            tree, splits, k, C**0.5, contrast.SOFT_LEAST_COST, contrast.SOFT_DOUBTFUL_ROWS
-        )
-        assert scores[k - 1] == pytest.approx((sharp * soft) ** 0.5, rel=1e-4, abs=1e-6)
-    assert not scores[len(splits) + 1 :].any()
+@pytest.fixture(params=[2, 4, 10])
+def fit(request):
+    X, _ = make_blobs(200, request.param, centers=4, cluster_std=3, random_state=1)
+    model = EAC(random_state=0).fit(X)
+    tree = model.result_.tree
+    splits = [[tree.leaves(side) for side in sides] for sides in tree.children[::-1]]
+    return model, Naive(model.partitions_), splits
+
+
+def test_a_height_is_one_over_one_plus_the_lowest_strength_so_far(fit):
+    model, naive, splits = fit
+    lowest = np.minimum.accumulate([naive.strength(*split) for split in splits[::-1]])
+    assert model.linkage_matrix_[-5:, 2] == pytest.approx(1 / (1 + lowest[-5:]), rel=1e-3)
+
+
+def test_contrast_follows_its_definition(fit):
+    model, naive, splits = fit
+
+    def held(a, b):
+        return naive.strength(a, b) + 0.1 * (1 / len(a) + 1 / len(b)) / 2
+
+    for k in range(2, 5):
+        lifetime = 1
+        for made in splits[: k - 1]:
+            for side in made:
+                own = next(j for j, (a, b) in enumerate(splits) if {*a, *b} == {*side})
+                if own >= k - 1:
+                    lifetime *= (held(*splits[own]) / held(*made)) ** (len(side) / 200)
+        expected = np.cbrt(lifetime**2 * held(*splits[k - 1]) / held(*splits[k - 2]))
+        assert model.lifetimes_[k - 1] == pytest.approx(expected, rel=0.01)
+
+
+def test_the_chosen_k_has_the_highest_bar(fit):
+    assert fit[0].n_clusters_ == 1 + fit[0].lifetimes_.argmax()

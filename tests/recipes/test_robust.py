@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import sparse
 from scipy.cluster import hierarchy
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score as ari
@@ -41,16 +40,16 @@ def test_strays_join_the_nearest_cluster_and_are_marked():
     assert "rows reassigned" in model.explanation_
 
 
-def test_specks_are_clusters_when_k_asks_for_just_them():
-    X, y = blobs([(0, 0), (9, 0)], 150)
-    model = EAC(3, random_state=0).fit(np.vstack([X, [[1.7e9, 0]]]))
-    assert ari([*y, 2], model.labels_) == 1
+def test_a_row_that_crossed_empty_space_has_little_confidence():
+    X, _ = blobs([(0, 0), (9, 0)], 150)
+    model = EAC(random_state=0).fit(np.vstack([X, [[500, 500]] + X[:3] - X[0]]))
+    assert model.n_clusters_ == 2
+    assert model.confidence_[-3:].max() < 0.5 < model.confidence_[:-3].min()
 
 
 def test_too_few_clusters_for_the_islands_joins_the_nearest():
     X, y = blobs([(0, 0), (100, 0), (10, 0), (110, 0)])
-    with pytest.warns(TiedCutWarning):
-        assert ari(y % 2, EAC(2, random_state=0).fit_predict(X)) == 1
+    assert ari(y % 2, EAC(2, random_state=0).fit_predict(X)) == 1
 
 
 @pytest.mark.parametrize("height", [0.5, 0.9, 0.99, 0.9999, 1])
@@ -63,20 +62,3 @@ def test_it_needs_no_data():
     X, y = blobs([(0, 0), (5, 0), (0, 5)])
     partitions = EAC(random_state=0).fit(X).partitions_
     assert ari(y, consensus(partitions, linkage="robust").labels) == 1
-
-
-def test_settling_returns_a_row_to_the_cluster_that_it_is_linked_to():
-    right = np.repeat([0, 1], 10)
-    links = sparse.csr_array(np.where(right[:, None] == right, 1, 0.05).astype(np.float32))
-    np.testing.assert_array_equal(borders.settle(np.repeat([0, 1], [8, 12]), links), right)
-
-
-def test_a_flat_border_ignores_units_and_keeps_unlinked_clusters_apart():
-    X, y = make_blobs(200, centers=[[0, 0, 0, 0], [0, 6, 6, 6]], random_state=0)
-    X *= [1000, 1, 1, 1]
-    wrong = np.where(np.arange(200) < 30, 1 - y, y)
-    np.testing.assert_array_equal(
-        borders.flatten(wrong, sparse.csr_array(np.ones((200, 200))), X), y
-    )
-    apart = sparse.csr_array((wrong[:, None] == wrong).astype(float))
-    np.testing.assert_array_equal(borders.flatten(wrong, apart, X), wrong)

@@ -1,15 +1,13 @@
 """Choosing k by contrast: how much harder the clusters are to split than they were to part.
 
-The contrast of k is the geometric mean of two ratios.
+    contrast(k) = ∛(lifetime² × step)
 
 - Lifetime: the strength that holds a cluster together, over the strength that tied it to its
   sibling, as a geometric mean over the rows.
-- Step: the next split over the last one, as a geometric mean of their strength and their
-  normalised cut, which is the share of each side's links that a split cuts, summed over both.
+- Step: the strength of the next split over that of the last one.
 """
 
 from math import isqrt
-from typing import NamedTuple
 
 import numpy as np
 
@@ -24,19 +22,11 @@ DOUBTFUL_ROWS = 0.1
 """A split is charged the links of this many rows, as a small branch can be parted by chance."""
 
 
-_MOST_SPLITS, _TINY = 2000, 1e-9
+_MOST_SPLITS = 2000
 
 
 def score_by_contrast(tree: Tree, evidence: Coassociation, work: Work) -> KScores:
     return KScores("contrast", contrasts(tree, strengths_of(evidence, work)))
-
-
-class Splits(NamedTuple):
-    """The highest merges of a tree, read from the top down. Split j leaves j + 2 clusters."""
-
-    strengths: Floats
-    costs: Floats
-    sides: Ints  # (n_splits, 2) nodes
 
 
 def contrasts(tree: Tree, strengths: Strengths) -> Floats:
@@ -45,25 +35,26 @@ def contrasts(tree: Tree, strengths: Strengths) -> Floats:
     scores[0] = np.nan
     if n < 3:
         return scores
-    held, costs, sides = top_splits(tree, strengths)
+    held, sides = top_splits(tree, strengths)
     count, sizes = len(held), tree.sizes[sides]
-    doubts = DOUBTFUL_ROWS * (1 / sizes).mean(axis=1)
-    holding, parting = np.log(held + _TINY), np.log(held + doubts)
+    logs = np.log(held + DOUBTFUL_ROWS * (1 / sizes).mean(axis=1))
 
     # A cluster that outlasts these splits is taken to hold as the strongest of them does.
     own_split = np.minimum(2 * n - 2 - sides, count)
-    lives = sizes / n * (np.append(holding, holding.max())[own_split] - parting[:, None])
+    lives = sizes / n * (np.append(logs, logs.max())[own_split] - logs[:, None])
     ended = np.bincount(own_split.ravel(), lives.ravel(), count + 1)[:count]
     lifetime = np.cumsum(lives.sum(axis=1) - ended)[:-1]
-    step = holding[1:] - parting[:-1] + np.log((costs[1:] + _TINY) / (costs + doubts)[:-1])
-    scores[1:count] = np.exp(lifetime / 2 + step / 4)
+    scores[1:count] = np.exp((2 * lifetime + np.diff(logs)) / 3)
     heights = tree.levels[::-1][:count]
     scores[1:count][heights[1:] == heights[:-1]] = 0  # No cut gives that k.
     return scores
 
 
-def top_splits(tree: Tree, strengths: Strengths) -> Splits:
-    """Those near height 1, where groups hardly touch, and 2√n more."""
+def top_splits(tree: Tree, strengths: Strengths) -> tuple[Floats, Ints]:
+    """The strengths and the two sides of the highest merges, from the top down.
+
+    They are those near height 1, where groups hardly touch, and 2√n more.
+    """
     n = tree.n_leaves
     count = min(n - 1, 2 * isqrt(n) + int(np.count_nonzero(tree.levels > 0.9)), _MOST_SPLITS)
     bounds = tree.boundaries(count + 1)
@@ -83,4 +74,4 @@ def top_splits(tree: Tree, strengths: Strengths) -> Splits:
     so_far = np.append(0, volumes.cumsum())
     both = so_far[high] - so_far[low]
     held = strengths.of(flows, both.prod(axis=1), shared / tree.sizes[sides].prod(axis=1))
-    return Splits(held, flows * (1 / both).sum(axis=1) / so_far[-1], sides)
+    return held, sides

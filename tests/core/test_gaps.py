@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -18,9 +19,10 @@ def test_pieces_are_the_components_inside_each_cluster(seed, n, k):
     assert 0 < low <= high <= MOST_NEIGHBOURS
     clusters = random.integers(k, size=(1, n)).astype(np.int16)
     pieces = clusters.copy()
-    split_into_pieces(pieces, np.array([seed], np.uint64), graph)
+    m = low + seed % (high - low + 1)
+    split_into_pieces(pieces, np.array([m]), graph)
 
-    a, b = graph.edges[: graph.ends[low + seed % (high - low + 1)]].T
+    a, b = graph.edges[: graph.ends[m]].T
     inside = clusters[0, a] == clusters[0, b]
     adjacency = sparse.coo_array((np.ones(inside.sum()), (a[inside], b[inside])), (n, n))
     count, expected = connected_components(adjacency, directed=False)
@@ -39,16 +41,20 @@ def test_the_graph_holds_every_mutual_neighbour_once():
     assert set(edges) == {frozenset(edge) for edge in expected.tolist()}
 
 
-def test_no_vote_bridges_the_close_circles_unless_k_range_is_set():
-    X, y = make_circles(300, random_state=0)
-    model = EAC(random_state=0).fit(X)
-    assert model.coassociation_[np.ix_(y == 0, y == 1)].max() == 0
-    model.set_params(k_range=model.result_.plan.ensemble.k_range).fit(X)
-    assert model.coassociation_[np.ix_(y == 0, y == 1)].max() > 0.5
-
-
 def test_copies_of_a_row_stay_together_and_do_not_use_up_its_neighbours():
     X, y = make_circles(300, random_state=0)
     model = EAC(random_state=0).fit(np.repeat(X, 3, axis=0))
     np.testing.assert_array_equal(model.partitions_[::3], model.partitions_[1::3])
     assert adjusted_rand_score(np.repeat(y, 3), model.labels_) == 1
+
+
+@pytest.mark.parametrize("recipe", ["auto", "classic"])
+def test_no_vote_bridges_the_close_circles_if_clusters_are_split(recipe):
+    X, y = make_circles(300, random_state=0)
+    model = EAC(recipe=recipe, k_range=(20, 40), random_state=0)
+    split, whole = (
+        model.set_params(split_at_gaps=asked).fit(X).coassociation_[np.ix_(y == 0, y == 1)].max()
+        for asked in (True, False)
+    )
+    assert split == 0
+    assert whole > 0.3

@@ -1,0 +1,107 @@
+"""Structures that anyone can see, and that are hard for a clustering algorithm."""
+
+import numpy as np
+import pytest
+from sklearn import datasets
+from sklearn.metrics import adjusted_rand_score as ari
+from sklearn.preprocessing import scale
+
+from eac_widgets import EAC, make_dataset
+
+
+def agreement(X, y, seed=0):
+    """The default's ARI, or 0 if it finds another number of clusters."""
+    model = EAC(random_state=seed).fit(X)
+    return ari(y, model.labels_) * (model.n_clusters_ == len(set(y)))
+
+
+def groups(centres, sizes, seed=0):
+    y = np.repeat(np.arange(len(centres)), sizes)
+    X = np.array(centres, float)[y]
+    return X + np.random.default_rng(seed).normal(size=X.shape), y
+
+
+def grid(k):
+    return 20 * np.column_stack(np.divmod(np.arange(k), int(k**0.5)))
+
+
+PLAIN = {
+    "close circles": lambda n, seed: datasets.make_circles(n, random_state=seed),
+    "circles": lambda n, seed: datasets.make_circles(n, factor=0.5, noise=0.05, random_state=seed),
+    "moons": lambda n, seed: datasets.make_moons(n, noise=0.05, random_state=seed),
+    "unequal blobs": lambda n, seed: groups(grid(4) / 2, n // np.array([3, 4, 5, 9]), seed),
+    "rings": lambda n, seed: make_dataset("three_rings", 2 * n, random_state=seed),
+    "cigars": lambda n, seed: make_dataset("stretched_blobs", n, random_state=seed),
+}
+
+
+@pytest.mark.parametrize("name", PLAIN)
+def test_plain_shapes(name):
+    draws = [(300 * (1 + seed % 2), seed) for seed in range(10)]
+    assert sum(agreement(*PLAIN[name](n, seed), seed) > 0.9 for n, seed in draws) >= 9
+
+
+def test_three_sparse_spirals():
+    turns, y = np.tile(np.linspace(1, 9, 100) ** 0.5 * 3.2, 3), np.repeat([0, 1, 2], 100)
+    arms = turns * np.exp(1j * (turns + 2 * np.pi * y / 3))
+    assert agreement(np.column_stack([arms.real, arms.imag]), y) == 1
+
+
+@pytest.mark.parametrize("d", [2, 10, 500])
+@pytest.mark.parametrize("size", [3, 4])
+def test_a_few_rows_to_a_group(size, d):
+    assert {agreement(*groups(np.eye(3, d) * 20 * d**0.5, size, seed)) for seed in range(5)} == {1}
+
+
+def test_samples_of_wine_all_have_three_cultivars():
+    X, y = datasets.load_wine(return_X_y=True)
+    for seed in range(10):
+        rows = np.random.default_rng(seed).permutation(len(y))[:142]
+        assert agreement(scale(X)[rows], y[rows]) > 0.7
+
+
+def test_three_blobs_that_nearly_touch():
+    for seed in range(10):
+        X, y = datasets.make_blobs(100, centers=[[0, 0], [5, 0], [0, 5]], random_state=seed)
+        assert agreement(X, y) > 0.8
+
+
+def test_noisy_moons_get_one_k_from_every_seed():
+    X, _ = datasets.make_moons(400, noise=0.1, random_state=0)
+    assert len({EAC(random_state=seed).fit(X).n_clusters_ for seed in range(10)}) == 1
+
+
+def test_a_tight_group_is_not_split_before_loose_ones():
+    X, y = datasets.load_iris(return_X_y=True)
+    labels = EAC(3, random_state=0).fit_predict(scale(X))
+    assert np.bincount(labels[y == 0]).max() >= 49
+
+
+@pytest.mark.parametrize(
+    ("sizes", "d"), [((988, 12), 11), ((199_600, 400), 2), ((999_000, 1000), 2)]
+)
+def test_a_small_distant_group(sizes, d):
+    assert agreement(*groups([np.zeros(d), 100 * np.eye(d)[0]], sizes)) == 1
+
+
+@pytest.mark.parametrize(("k", "size"), [(150, 134), (500, 100)])
+def test_many_groups(k, size):
+    assert agreement(*groups(grid(k), size)) == 1
+
+
+def test_many_groups_in_many_features():
+    assert agreement(*datasets.make_blobs(2000, 20, centers=100, random_state=0)) == 1
+
+
+def test_ratings_from_one_to_five():
+    X, y = groups([[2.8] * 3, [7.2] * 3], 2500)
+    assert agreement(np.clip((0.6 * X).round(), 1, 5), y) > 0.98
+    X, _ = groups([[3] * 3], 5000)
+    assert EAC(random_state=0).fit(np.clip(X.round(), 1, 5)).n_clusters_ == 1
+
+
+def test_constant_columns_change_nothing():
+    X, y = groups([[0, 0], [10, 0], [5, 9]], [500, 50, 10])
+    plain, padded = (EAC(random_state=0).fit(Y) for Y in (X, np.pad(X, [(0, 0), (0, 9)])))
+    assert ari(y, plain.labels_) == 1
+    np.testing.assert_array_equal(padded.linkage_matrix_, plain.linkage_matrix_)
