@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint
+.PHONY: lab test quick lint
 
 lab: .venv/.installed-lab
 	$(BIN)/eac-widgets
 
 test: .venv/.installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+quick: .venv/.installed-test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not slow" --ignore tests/browser
 
 lint: .venv/.installed-test
 	$(BIN)/ruff check .

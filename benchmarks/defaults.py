@@ -78,8 +78,11 @@ def score_ours(X, labellings, **options):
 def score_peers(X, labellings):
     """With one seed. A peer's noise counts as one more cluster."""
     given = {name: partial(peer, X, seed=0) for name, peer in peers.GIVEN_K.items()}
-    found = {name: lambda _, labels=peer(X, 0): labels for name, peer in peers.FINDING_K.items()}
-    return {name: best_ari(labellings, peer) for name, peer in (given | found).items()}
+    scores = {name: best_ari(labellings, peer) for name, peer in given.items()}
+    for name, peer in peers.FINDING_K.items():
+        labels = peer(X, 0)
+        scores[name] = best_ari(labellings, lambda _, labels=labels: labels)
+    return scores
 
 
 def accuracy(arguments):

@@ -28,23 +28,24 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         Cut the tree at this height; merges at or below it count. With neither this nor
         ``n_clusters``, ``k_rule`` chooses.
     recipe : {"auto", "classic"}
-        ``"auto"`` takes 200 quick k-means partitions with k from √n to 3√n, splits their clusters
-        at gaps between neighbours, and uses the ``"robust"`` linkage and ``"contrast"``.
+        ``"auto"`` takes 200 quick k-means partitions at two scales: fine ones with k from √n to
+        3√n, split at gaps, and coarse ones. It uses the ``"robust"`` linkage and ``"contrast"``.
         ``"classic"`` is the textbook method: 200 converged k-means++ partitions with k from 2 to
         2⌊√n⌋ − 1, single linkage and ``"gap"``.
     n_partitions : int, optional
         The size of the ensemble. A larger ensemble starts with the partitions of a smaller one.
     k_range : (int, int), optional
-        Each partition draws its k from this range, both ends included. If it is set, clusters
-        are not split at gaps.
+        Each partition draws its k from this range, both ends included.
     init : {"k-means++", "random"}, optional
     max_iter : int, optional
         As in scikit-learn's ``KMeans``.
+    split_at_gaps : bool, optional
+        Whether each k-means cluster falls into the pieces that near neighbours hold together.
     linkage : {"robust", "single", "average", "complete", "weighted", "ward", "diana"}, optional
-        ``"robust"`` is average linkage in which a few stray rows are not a cluster, and rows on a
-        border may change sides.
+        ``"robust"`` merges the clusters that fine and coarse votes together tie most strongly. A
+        few stray rows are no cluster in it.
     k_rule : {"contrast", "lifetime", "gap", "log-lifetime"}, optional
-        ``"contrast"`` stops where one more split would cut far more votes than those before it.
+        ``"contrast"`` takes the k whose clusters are much harder to split than they were to part.
         The others take the k that holds over the longest range of heights. ``"gap"`` never picks
         1 over a split, and ``"log-lifetime"`` measures on a log scale.
     weighting : {None, "local"}
@@ -66,7 +67,8 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     labels_ : (n_samples,) int
     n_clusters_ : int
     explanation_ : str, what was chosen and why; ``result_.plan`` has the same as values
-    reassigned_ : (n_samples,) bool, the stray and border rows that the robust linkage moved
+    structure_ : {"separated", "overlapping", "none"}, the verdict on the data, whatever the options
+    reassigned_ : (n_samples,) bool, the rows that the robust linkage joined across empty space
     n_iter_ : int, the rounds of accumulation, one for each partition
     confidence_ : (n_samples,) float from 0 to 1, NaN for a row alone in its cluster
     cluster_confidence_ : (n_clusters,) float

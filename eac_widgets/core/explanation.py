@@ -7,7 +7,7 @@ from eac_widgets._support.words import plural
 from eac_widgets.core.cut import Cut
 from eac_widgets.core.plan import Plan, Verdict
 
-RIVAL = 2 / 3
+RIVAL = 0.75
 """Another k is nearly as good from this share of the best score on. The seed may decide then."""
 _STRUCTURES = {"separated": "separated groups", "overlapping": "overlapping groups"}
 

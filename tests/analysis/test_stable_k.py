@@ -119,3 +119,14 @@ def test_references_spread_as_the_principal_components_do(form, shape):
 def test_bad_input_is_named(data, settings, message):
     with pytest.raises(ValueError, match=message):
         ew.stability(data, **settings)
+
+
+def test_it_says_why_it_finds_no_k_in_groups_that_are_not_compact():
+    found = ew.stability(ew.make_dataset("circles")[0], (2, 4), n_resamples=30)
+    assert found.k is None
+    assert "does hold separated groups" in found.verdict
+
+
+def test_the_first_gain_in_area_is_missing_unless_k_starts_at_two():
+    X, _ = ew.make_dataset("blobs", 200)
+    assert np.isnan(ew.stability(X, (5, 7), n_references=0).table["delta_area"].iloc[0])

@@ -24,7 +24,7 @@ class Naive:
 
 @pytest.fixture(params=[2, 4, 10])
 def fit(request):
-    X, _ = make_blobs(200, request.param, centers=4, cluster_std=3, random_state=1)
+    X, _ = make_blobs(200, request.param, centers=4, cluster_std=6, random_state=1)
     model = EAC(random_state=0).fit(X)
     tree = model.result_.tree
     splits = [[tree.leaves(side) for side in sides] for sides in tree.children[::-1]]
@@ -40,7 +40,7 @@ def test_a_height_is_one_over_one_plus_the_lowest_strength_so_far(fit):
 def test_contrast_follows_its_definition(fit):
     model, naive, splits = fit
 
-    def held(a, b):
+    def made_at(a, b):
         return naive.strength(a, b) + 0.1 * (1 / len(a) + 1 / len(b)) / 2
 
     for k in range(2, 5):
@@ -49,8 +49,9 @@ def test_contrast_follows_its_definition(fit):
             for side in made:
                 own = next(j for j, (a, b) in enumerate(splits) if {*a, *b} == {*side})
                 if own >= k - 1:
-                    lifetime *= (held(*splits[own]) / held(*made)) ** (len(side) / 200)
-        expected = np.cbrt(lifetime**2 * held(*splits[k - 1]) / held(*splits[k - 2]))
+                    lifetime *= (naive.strength(*splits[own]) / made_at(*made)) ** (len(side) / 200)
+        step = naive.strength(*splits[k - 1]) / made_at(*splits[k - 2])
+        expected = (lifetime**3 * step / k**0.5) ** 0.25
         assert model.lifetimes_[k - 1] == pytest.approx(expected, rel=0.01)
 
 

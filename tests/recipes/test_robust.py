@@ -42,7 +42,7 @@ def test_strays_join_the_nearest_cluster_and_are_marked():
 
 def test_a_row_that_crossed_empty_space_has_little_confidence():
     X, _ = blobs([(0, 0), (9, 0)], 150)
-    model = EAC(random_state=0).fit(np.vstack([X, [[500, 500]] + X[:3] - X[0]]))
+    model = EAC(random_state=0).fit(np.vstack([X, 500 + X[:3]]))
     assert model.n_clusters_ == 2
     assert model.confidence_[-3:].max() < 0.5 < model.confidence_[:-3].min()
 

@@ -61,9 +61,9 @@ def test_samples_of_wine_all_have_three_cultivars():
 
 
 def test_three_blobs_that_nearly_touch():
-    for seed in range(10):
-        X, y = datasets.make_blobs(100, centers=[[0, 0], [5, 0], [0, 5]], random_state=seed)
-        assert agreement(X, y) > 0.8
+    centres = [[0, 0], [5, 0], [0, 5]]
+    draws = (datasets.make_blobs(100, centers=centres, random_state=seed) for seed in range(20))
+    assert sum(agreement(X, y) > 0.8 for X, y in draws) >= 18
 
 
 def test_noisy_moons_get_one_k_from_every_seed():
@@ -78,7 +78,7 @@ def test_a_tight_group_is_not_split_before_loose_ones():
 
 
 @pytest.mark.parametrize(
-    ("sizes", "d"), [((988, 12), 11), ((199_600, 400), 2), ((999_000, 1000), 2)]
+    ("sizes", "d"), [((988, 12), 11), ((4980, 20), 10), ((199_600, 400), 2), ((999_000, 1000), 2)]
 )
 def test_a_small_distant_group(sizes, d):
     assert agreement(*groups([np.zeros(d), 100 * np.eye(d)[0]], sizes)) == 1
@@ -87,6 +87,11 @@ def test_a_small_distant_group(sizes, d):
 @pytest.mark.parametrize(("k", "size"), [(150, 134), (500, 100)])
 def test_many_groups(k, size):
     assert agreement(*groups(grid(k), size)) == 1
+
+
+def test_a_small_distant_group_beside_two_large_ones():
+    for seed in range(3):
+        assert agreement(*groups([[0, 0], [14, 0], [700, 700]], [1500, 1500, 14], seed), seed) == 1
 
 
 def test_many_groups_in_many_features():

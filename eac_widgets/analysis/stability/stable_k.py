@@ -22,6 +22,7 @@ from eac_widgets.core.linkage import link_votes
 from eac_widgets.core.options import Options, check_n_jobs, count_seen
 from eac_widgets.core.partitions import EnsemblePlan
 from eac_widgets.core.representatives import leaves_of
+from eac_widgets.recipes.auto.verdict import judge
 from eac_widgets.recipes.planning import make_plan
 
 MAX_RESAMPLES = 1000
@@ -127,12 +128,13 @@ def stability(
     labels = {k: _cut(partitions[:, i].T, k, n_jobs, report) for i, k in enumerate(ks.tolist())}
     references = _references(X, plan, n_references, n_resamples, n_jobs, progress)
 
-    table = _judge(ks, found, references, n)
+    table = _compare(ks, found, references, n)
     best = table[table["significant"]].nlargest(1, "score")
     k = int(best["k"].iloc[0]) if len(best) else None
     note = f"Analysed a sample of {n:,} of the {total:,} rows." if n < total else ""
     frame = pd.DataFrame(labels, rows).rename_axis(index="row", columns="k")
-    return Stability(table, k, _verdict(table, k), found.cdf, frame, partitions, note)
+    verdict = _verdict(table, k, judge(X, Work(Memo(), n_jobs)).structure)
+    return Stability(table, k, verdict, found.cdf, frame, partitions, note)
 
 
 def check_ks(low: int, high: int) -> None:
@@ -169,7 +171,7 @@ def _cut(partitions: Ints, k: int, n_jobs: int | None, progress: Progress) -> In
     )
 
 
-def _judge(ks: Ints, found: Consensus, references: list[Consensus], n: int) -> pd.DataFrame:
+def _compare(ks: Ints, found: Consensus, references: list[Consensus], n: int) -> pd.DataFrame:
     area, floor = found.area, 1 / n  # About the PAC that one wavering row adds.
     gains = np.divide(np.diff(area), area[:-1], out=np.zeros(len(ks) - 1), where=area[:-1] > 0)
     pacs = np.reshape([each.pac for each in references], (-1, len(ks)))
@@ -214,18 +216,29 @@ def _usual_and_lowest(values: Floats) -> tuple[Floats, Floats]:
     return np.exp(usual), np.exp(usual - margin)
 
 
-def _verdict(table: pd.DataFrame, k: int | None) -> str:
+def _verdict(table: pd.DataFrame, k: int | None, structure: str) -> str:
+    """``structure`` is what ``EAC`` says of the same rows. Where the two differ, this says why."""
     low, high = table["k"].iloc[[0, -1]]
     if table["score"].isna().all():
         return "No verdict: PAC needs reference data to be judged against."
     if k is None:
+        reason = (
+            f"no k from {low} to {high} is both more stable and tighter than on data without "
+            "clusters."
+        )
+        if structure == "none":
+            return f"No cluster structure: {reason}"
         return (
-            f"No cluster structure: no k from {low} to {high} is both more stable and tighter "
-            "than on data without clusters."
+            f"No stable k: {reason} The data does hold {structure} groups, but PAC sees only "
+            "compact groups that stand well apart, and whose number is in that range."
         )
     row = table.set_index("k").loc[k]
-    edge = " That is the end of the range, so try a wider one." if k == high > low else ""
-    return (
+    words = (
         f"{k} clusters: PAC is {row['pac']:.2f}, against {row['reference_pac']:.2f} on data "
-        f"without clusters.{edge}"
+        "without clusters."
     )
+    if k == high > low:
+        words += " That is the end of the range, so try a wider one."
+    if structure == "none":
+        words += " The data shows no gap, valley or lopsided shape, so it may yet be one cloud."
+    return words

@@ -63,7 +63,7 @@ def valley_evidence(shape: Floats) -> float:
 def gap_evidence(points: Floats, graph: NeighbourGraph) -> float:
     """How unlikely the empty space is around the largest groups that neighbours hold together."""
     n, least, widest = len(points), least_size(len(points)), 0.0
-    chance = 3.3 * (np.log(n) + 3) / (1 + (5 / n) ** 2)  # Fitted to draws of single clouds.
+    chance = 3.9 * (np.log(n) + 2.3) / (1 + (5 / n) ** 2)  # Fitted to draws of single clouds.
     for groups in graph.islands():
         sizes = np.bincount(groups)
         large = np.flatnonzero(sizes >= max(least, 2))

@@ -1,10 +1,11 @@
 """Choosing k by contrast: how much harder the clusters are to split than they were to part.
 
-    contrast(k) = ∛(lifetime² × step)
+    contrast(k) = ∜(lifetime³ × step / √k)
 
 - Lifetime: the strength that holds a cluster together, over the strength that tied it to its
   sibling, as a geometric mean over the rows.
 - Step: the strength of the next split over that of the last one.
+- The √k lets the simpler answer win where the rest is about equal.
 """
 
 from math import isqrt
@@ -19,7 +20,7 @@ from eac_widgets.core.tree import Tree
 from eac_widgets.recipes.auto.strength import Strengths, strengths_of
 
 DOUBTFUL_ROWS = 0.1
-"""A split is charged the links of this many rows, as a small branch can be parted by chance."""
+"""A split made is charged the links of this many rows, as a small branch can part by chance."""
 
 
 _MOST_SPLITS = 2000
@@ -35,23 +36,24 @@ def contrasts(tree: Tree, strengths: Strengths) -> Floats:
     scores[0] = np.nan
     if n < 3:
         return scores
-    held, sides = top_splits(tree, strengths)
+    held, doubts, sides = top_splits(tree, strengths)
     count, sizes = len(held), tree.sizes[sides]
-    logs = np.log(held + DOUBTFUL_ROWS * (1 / sizes).mean(axis=1))
+    holding, parting = np.log(held), np.log(held + doubts)
 
     # A cluster that outlasts these splits is taken to hold as the strongest of them does.
     own_split = np.minimum(2 * n - 2 - sides, count)
-    lives = sizes / n * (np.append(logs, logs.max())[own_split] - logs[:, None])
+    lives = sizes / n * (np.append(holding, holding.max())[own_split] - parting[:, None])
     ended = np.bincount(own_split.ravel(), lives.ravel(), count + 1)[:count]
     lifetime = np.cumsum(lives.sum(axis=1) - ended)[:-1]
-    scores[1:count] = np.exp((2 * lifetime + np.diff(logs)) / 3)
+    step = holding[1:] - parting[:-1]
+    scores[1:count] = np.exp((3 * lifetime + step - np.log(np.arange(2, count + 1)) / 2) / 4)
     heights = tree.levels[::-1][:count]
     scores[1:count][heights[1:] == heights[:-1]] = 0  # No cut gives that k.
     return scores
 
 
-def top_splits(tree: Tree, strengths: Strengths) -> tuple[Floats, Ints]:
-    """The strengths and the two sides of the highest merges, from the top down.
+def top_splits(tree: Tree, strengths: Strengths) -> tuple[Floats, Floats, Ints]:
+    """The strengths, the doubts and the two sides of the highest merges, from the top down.
 
     They are those near height 1, where groups hardly touch, and 2√n more.
     """
@@ -73,5 +75,8 @@ def top_splits(tree: Tree, strengths: Strengths) -> tuple[Floats, Ints]:
     )
     so_far = np.append(0, volumes.cumsum())
     both = so_far[high] - so_far[low]
-    held = strengths.of(flows, both.prod(axis=1), shared / tree.sizes[sides].prod(axis=1))
-    return held, sides
+    overlaps = shared / tree.sizes[sides].prod(axis=1)
+    # Coarse votes lower every strength. Unless they lower this doubt too, it hides a small island.
+    usual = np.where(flows > 0, 1, np.median(overlaps) ** strengths.exponent)
+    doubts = DOUBTFUL_ROWS * usual * (1 / tree.sizes[sides]).mean(axis=1)
+    return strengths.of(flows, both.prod(axis=1), overlaps), doubts, sides

@@ -16,7 +16,7 @@ from eac_widgets.core.plan import Verdict
 from eac_widgets.recipes.auto.cloud_tests import gap_evidence, lopsidedness, valley_evidence
 from eac_widgets.recipes.auto.coordinates import fine_coordinates_of, principal_components
 
-_CLEAR_GAP = 1.3
+_CLEAR_GAP = 1.2
 """The evidence from which a gap is wider than those in a skewed cloud's thin tail."""
 _MOST_ROWS, _MOST_TRIMMED = 2500, 0.1
 
