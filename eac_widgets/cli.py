@@ -1,22 +1,19 @@
 """The ``eac-widgets`` command: the course in JupyterLab, or the dashboards as an app."""
 
 import argparse
-import os
 import sys
-import tempfile
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-_APP_CELL = "from eac_widgets.widgets.app import App\nApp()"
 
 
 def main(arguments: list[str] | None = None) -> None:
     parser = _parser()
     own, passed_on = _parse(parser, sys.argv[1:] if arguments is None else arguments)
     if own.folder == "app":
-        _serve_app(own.ip, passed_on)
+        _serve_app(own.ip, own.max_visitors, passed_on)
         return
     folder = Path(own.folder).expanduser().resolve()
     try:
@@ -62,6 +59,9 @@ def _parser() -> argparse.ArgumentParser:
         default="127.0.0.1",
         help="the address to listen on; default: %(default)s, this computer only",
     )
+    parser.add_argument(
+        "--max-visitors", type=int, default=30, help="of the app, at one time; default: %(default)s"
+    )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     return parser
 
@@ -89,27 +89,12 @@ def _open_lab(folder: Path, ip: str, options: list[str]) -> None:
     LabApp.launch_instance([*place, f"--ip={ip}", "--allow-root", *options])
 
 
-def _serve_app(ip: str, options: list[str]) -> None:
+def _serve_app(ip: str, max_visitors: int, options: list[str]) -> None:
     if find_spec("voila") is None:
         sys.exit(
             "eac-widgets app needs Voilà, which the extra `app` installs. To add it:\n"
             f"    {sys.executable} -m pip install voila"
         )
-    import nbformat.v4
-    from voila.app import Voila
+    from eac_widgets.serving import serve
 
-    # Voilà looks for templates in Jupyter's data folders. Ours loads nothing from a CDN.
-    data_folders = [str(_PACKAGE / "widgets" / "static"), os.environ.get("JUPYTER_PATH")]
-    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, data_folders))
-    page = nbformat.v4.new_notebook(
-        cells=[nbformat.v4.new_code_cell(_APP_CELL)],
-        metadata={
-            "title": "Evidence Accumulation Clustering",
-            "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
-        },
-    )
-    # Voilà serves files from beside the notebook, so that folder holds nothing else.
-    with tempfile.TemporaryDirectory(prefix="eac-widgets-") as folder:
-        path = Path(folder, "app.ipynb")
-        nbformat.write(page, path)
-        Voila.launch_instance([str(path), f"--Voila.ip={ip}", "--template=offline", *options])
+    serve(ip, max_visitors, options)

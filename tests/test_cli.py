@@ -6,6 +6,7 @@ import urllib.request
 
 import psutil
 import pytest
+from voila.app import Voila
 
 from eac_widgets import cli
 from tests.browser.lab import COMMAND, free_port, serving
@@ -74,3 +75,28 @@ def test_jupyterlab_opens_on_the_explorer_with_a_token_on_loopback(tmp_path):
         urllib.request.urlopen(f"{base}/api/contents/explorer.ipynb?token={token}").close()
         with pytest.raises(urllib.error.HTTPError, match="403"):
             urllib.request.urlopen(f"{base}/api/contents/explorer.ipynb")
+
+
+def test_the_app_turns_away_one_visitor_too_many_until_another_has_left(tmp_path):
+    port = free_port()
+    base = f"http://127.0.0.1:{port}/"
+    soon = ["--Visitors.cull_idle_timeout=4", "--Visitors.cull_interval=1"]
+    command = [COMMAND, "app", "--no-browser", "--port", str(port), "--max-visitors", "1", *soon]
+    with serving(command, f"{base}voila/templates/lab/static/voila.js", tmp_path / "log") as server:
+        with urllib.request.urlopen(base) as first:
+            with pytest.raises(urllib.error.HTTPError, match="503") as refusal:
+                urllib.request.urlopen(base)
+            assert b"The app is full" in refusal.value.read()
+            first.read()
+        (kernel,) = psutil.Process(server.pid).children()
+        kernel.wait(120)  # No page ever connected, and no beacon is sent.
+        urllib.request.urlopen(base).close()
+
+
+@pytest.mark.parametrize(("ip", "asks"), [("127.0.0.1", False), ("0.0.0.0", True)])
+def test_the_app_asks_for_a_token_beyond_loopback(monkeypatch, ip, asks):
+    app = Voila()
+    monkeypatch.setenv("JUPYTER_PATH", "")
+    monkeypatch.setattr(Voila, "launch_instance", app.parse_command_line)
+    cli.main(["app", "--ip", ip])
+    assert (app.ip, app.auto_token) == (ip, asks)

@@ -11,7 +11,7 @@ import eac_widgets as ew
 PACKAGE = Path(ew.__file__).parent
 LAYERS = [
     *("_support", "_kernels", "core", "recipes", "hierarchy", "data", "estimator", "combining"),
-    *("analysis", "plots", "widgets", "cli"),
+    *("analysis", "plots", "widgets", "serving", "cli"),
 ]
 FIRST_USER = {"matplotlib": "plots", "ipywidgets": "widgets", "anywidget": "widgets"}
 MODULES = {

@@ -105,13 +105,13 @@ class Result:
 
     @property
     def note(self) -> str:
-        """Empty if every row is a leaf, and otherwise a sentence that says what was done."""
-        if self.leaves.exact:
-            return ""
-        return (
+        """Empty if the result is exact, and otherwise what was done instead."""
+        represented = (
             f"Ran on {len(self.leaf_rows):,} representative rows of {len(self.leaf_of_row):,}, "
-            "and gave every other row the cluster of its nearest representative."
+            "and gave every other row the cluster of its nearest representative. "
         )
+        sampled = "The tree read a random share of the links between rows, as they are very many."
+        return (represented * (not self.leaves.exact) + sampled * self.tree.sampled).strip()
 
     @cached_property
     def structure(self) -> str:

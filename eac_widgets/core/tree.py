@@ -15,10 +15,14 @@ ROUNDING = 1e-12
 class Tree:
     """Leaves are nodes 0 to n - 1, and merge i makes node n + i.
 
-    ``leaps`` lists the merges that a linkage made across empty space.
+    ``leaps`` lists the merges that a linkage made across empty space. ``sampled`` says that it
+    read only a random share of the links between rows.
     """
 
-    def __init__(self, linkage_matrix: ArrayLike, leaps: Ints | None = None) -> None:
+    def __init__(
+        self, linkage_matrix: ArrayLike, leaps: Ints | None = None, sampled: bool = False
+    ) -> None:
+        self.sampled = sampled
         self.leaps = np.empty(0, np.intp) if leaps is None else leaps
         self.linkage_matrix = Z = np.asarray(linkage_matrix, dtype=np.float64)
         _check_linkage_matrix(Z)

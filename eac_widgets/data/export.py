@@ -153,7 +153,9 @@ def _csv(columns: list[_Column], separator: str, decimal: str) -> bytes:
         special = pc.match_substring_regex(cells, f'["\\r\\n\\x{ord(separator):02x}]{gap}')
         if not pc.any(special).as_py():
             return cells
-        within = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+        quote, nothing = (pa.scalar(text, cells.type) for text in ('"', ""))
+        doubled = pc.replace_substring(cells, '"', '""')
+        within = pc.binary_join_element_wise(quote, doubled, quote, nothing)
         return pc.if_else(special, within, cells)
 
     headings = quoted(_guarded(pa.array([column.heading for column in columns], pa.string())))

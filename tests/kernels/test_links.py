@@ -16,7 +16,7 @@ def evidence_of(seed, n, count, k, **options):
 
 def links_and_block(evidence):
     source = evidence.distances()
-    return links.links_of(source, source.total), evidence.block() * (1 - np.eye(len(evidence)))
+    return links.links_of(source, source.total)[0], evidence.block() * (1 - np.eye(len(evidence)))
 
 
 @pytest.mark.parametrize("weighting", [None, "local"])

@@ -9,6 +9,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score as ari
 
 from eac_widgets import EAC, consensus
+from eac_widgets._kernels.votes import links
 from eac_widgets.core.cut import TiedCutWarning
 
 
@@ -62,3 +63,12 @@ def test_it_needs_no_data():
     X, y = blobs([(0, 0), (5, 0), (0, 5)])
     partitions = EAC(random_state=0).fit(X).partitions_
     assert ari(y, consensus(partitions, linkage="robust").labels) == 1
+
+
+def test_the_result_says_when_its_tree_read_a_share_of_the_links(monkeypatch):
+    X, y = blobs([(0, 0), (5, 0)], 200)
+    assert EAC(random_state=0).fit(X).result_.note == ""
+    monkeypatch.setattr(links, "MOST_LINKS", 15_000)
+    model = EAC(random_state=0).fit(X)
+    assert "random share of the links" in model.result_.note
+    assert ari(y, model.labels_) == 1

@@ -18,8 +18,11 @@ def links_of(
     scale: float,
     n_jobs: int | None = None,
     progress: Progress = no_progress,
-) -> Matrix:
-    """(n, n) symmetric float32 CSR array of C off its diagonal, from ``scale · (1 − C)``."""
+) -> tuple[Matrix, float]:
+    """(n, n) symmetric float32 CSR array of C off its diagonal, from ``scale · (1 − C)``.
+
+    Also returns the share of the links that it holds.
+    """
     n, scale, share, parts = source.n, float(scale), 1.0, {}
     if n * n > MOST_LINKS:
         probes = [_list_links(source, scale, share, i, i + 1)[2] for i in range(0, n, n // 100)]
@@ -31,9 +34,8 @@ def links_of(
     jobs = batches(range(n), n_jobs, 5.0 * n)
     run_jobs(run, jobs, n_jobs, "Listing links", progress)
     weights, columns, counts = map(np.concatenate, zip(*map(parts.pop, jobs), strict=True))
-    return sparse.csr_array(
-        (weights, columns, np.append(0, counts.cumsum()).astype(np.int32)), (n, n)
-    )
+    starts = np.append(0, counts.cumsum()).astype(np.int32)
+    return sparse.csr_array((weights, columns, starts), (n, n)), share
 
 
 @kernel

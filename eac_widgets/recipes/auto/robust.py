@@ -27,10 +27,12 @@ _STRAY_LEAK = 0.2
 def robust_tree(evidence: Coassociation, work: Work) -> Tree:
     """Linked rows merge into about 2√n branches. Among those, the floor links every pair."""
     strengths, progress = strengths_of(evidence, work), work.progress
-    graph, floor, exponent = strengths
+    graph, floor, exponent, _ = strengths
     n = len(graph.sizes)
     n_islands = connected_components(graph.links, connection="strong")[0]
-    pairs, made = merge_greedily(*strengths, max(n - n_islands - 2 * isqrt(n), 0), progress)
+    pairs, made = merge_greedily(
+        graph, floor, exponent, max(n - n_islands - 2 * isqrt(n), 0), progress
+    )
     merged = _Merges(n, pairs, made, np.full(len(made), False))
     if len(made):
         merged = _join_strays(merged, strengths)
@@ -44,7 +46,8 @@ def robust_tree(evidence: Coassociation, work: Work) -> Tree:
     )
     merged = merged.then(firsts[pairs], made, _without_flow(pairs, flows))
     heights = 1 / (1 + np.minimum.accumulate(merged.strengths))
-    return Tree(linkage_matrix(merged.pairs, heights), np.flatnonzero(merged.leaps))
+    Z = linkage_matrix(merged.pairs, heights)
+    return Tree(Z, np.flatnonzero(merged.leaps), strengths.sampled)
 
 
 class _Merges(NamedTuple):

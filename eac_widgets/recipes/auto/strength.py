@@ -36,6 +36,7 @@ class Strengths(NamedTuple):
     graph: Graph  # Its volumes are scaled so that chance gives flow = volume · volume.
     floor: float
     exponent: float
+    sampled: bool  # Whether the graph holds only a random share of the links.
 
     def among(self, labels: Ints) -> "Strengths":
         """With a node for each cluster. Its links to itself stay, on the diagonal."""
@@ -77,7 +78,7 @@ def _measure(evidence: Coassociation, work: Work) -> Strengths:
     coarse, share = _find_coarse(evidence)
     say = min(share / FULL_SHARE, 1.0)
     fine = evidence.of(np.flatnonzero(~coarse)).distances(work.n_jobs, work.progress)
-    links = links_of(fine, fine.total, work.n_jobs, work.progress)
+    links, kept = links_of(fine, fine.total, work.n_jobs, work.progress)
     links.data **= SHARPNESS
     volumes = 1 + links.sum(axis=1, dtype=np.float64)  # A row's link to itself is 1.
 
@@ -91,4 +92,4 @@ def _measure(evidence: Coassociation, work: Work) -> Strengths:
         clusters.eliminate_zeros()
         groups = sparse.hstack([groups, clusters], format="csr")
     graph = Graph(links, volumes / volumes.sum() ** 0.5, groups, np.ones(len(volumes)))
-    return Strengths(graph, FULL_FLOOR * say**_FLOOR_POWER + 1e-7, FULL_EXPONENT * say)
+    return Strengths(graph, FULL_FLOOR * say**_FLOOR_POWER + 1e-7, FULL_EXPONENT * say, kept < 1)
