@@ -32,6 +32,10 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         at gaps between neighbours, and uses the ``"robust"`` linkage and ``"contrast"``.
         ``"classic"`` is the textbook method: 200 converged k-means++ partitions with k from 2 to
         2⌊√n⌋ − 1, single linkage and ``"gap"``.
+    metric : {"euclidean", "cosine", "correlation", "spearman", "precomputed"}
+        The distance between rows, which are mapped to Euclidean coordinates for it. With
+        ``"precomputed"``, ``fit`` takes the (n, n) distances, and ``predict`` the (m, n) distances
+        from the new rows to the fitted ones.
     n_partitions : int, optional
         The size of the ensemble. A larger ensemble starts with the partitions of a smaller one.
     k_range : (int, int), optional
@@ -86,6 +90,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         *,
         distance_threshold: float | None = None,
         recipe: str = "auto",
+        metric: str = "euclidean",
         n_partitions: int | None = None,
         k_range: tuple[int, int] | None = None,
         init: str | None = None,
@@ -103,6 +108,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.n_clusters = n_clusters
         self.distance_threshold = distance_threshold
         self.recipe = recipe
+        self.metric = metric
         self.n_partitions = n_partitions
         self.k_range = k_range
         self.init = init
@@ -126,7 +132,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         before = dict(vars(self))
         try:
             X, options = self._checked(X, reset=True), Options.of(self)
-            self.result_: Result = pipeline_for_data(X).run(options).light()
+            self.result_: Result = pipeline_for_data(X, self.metric).run(options).light()
         except BaseException:  # Checking has already noted the new data's width and names.
             self.__dict__ = before
             raise
@@ -149,7 +155,8 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = self.metric == "precomputed"
+        tags.input_tags.sparse = not tags.input_tags.pairwise
         return tags
 
     @property

@@ -15,6 +15,7 @@ from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.cut import cut_tree
 from eac_widgets.core.lifetime import longest_lived
+from eac_widgets.core.metric import space_of
 from eac_widgets.core.options import Options, check_n_jobs
 from eac_widgets.core.partitions import Ensemble, build_ensemble
 from eac_widgets.core.plan import Plan, Verdict
@@ -76,13 +77,16 @@ def with_one_cluster(scores: Floats, verdict: Verdict | None) -> Floats:
 class PartitionedData:
     """Partitions of one finite (n, d) matrix. A larger ensemble keeps those of a smaller one."""
 
-    def __init__(self, X: Matrix) -> None:
+    def __init__(self, X: Matrix, metric: str = "euclidean") -> None:
         check_size(X.shape)
+        self._metric = metric
         self._X = sparse.csr_array(X) if sparse.issparse(X) else X
         self._largest: Ensemble | None = None
 
     def leaves(self, work: Work) -> Leaves:
-        self._leaves = leaves_of(self._X, work.n_jobs, work.progress)
+        space = space_of(self._X, self._metric)
+        leaves = leaves_of(space.place(self._X), work.n_jobs, work.progress)
+        self._leaves = replace(leaves, space=space)
         return self._leaves
 
     def ensemble(self, plan: Plan, work: Work) -> Ensemble:

@@ -1,7 +1,7 @@
 """The rows that the tree is built on: all of them, or representatives of very many."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.checks import MAX_LEAVES
 from eac_widgets._support.progress import Progress, no_progress
 from eac_widgets.core.gaps import least_size
+from eac_widgets.core.metric import Space
 
 SAMPLED_LEAVES = 5000
 _FAR_LEAVES = 250
@@ -22,6 +23,7 @@ class Leaves:
     rows: Ints  # (n_leaves,) the row that each leaf is, ascending
     of_row: Ints  # (n_rows,) the leaf that stands for each row
     points: Matrix = None  # (n_leaves, d) a float64 copy, or None where only partitions were given
+    space: Space = field(default_factory=Space)  # What made the points of the user's rows.
 
     @property
     def exact(self) -> bool:

@@ -11,6 +11,7 @@ from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets._support.checks import MAX_LEAVES, check_integer
 from eac_widgets._support.memo import Memo
 from eac_widgets._support.work import Work
+from eac_widgets.core.closeness import closeness
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.confidence import confidence, mean_coassociation
 from eac_widgets.core.cut import Cut
@@ -175,10 +176,20 @@ class Result:
         A row that is a leaf keeps its cluster. Where the leaves are representatives, a row has
         the votes of the nearest, as in the fit.
         """
+        return self.cut.labels[self._place(X, n_jobs)[1]]
+
+    def predict_with_confidence(self, X: Matrix, n_jobs: int | None = None) -> tuple[Ints, Floats]:
+        """``predict``, and the confidence of each row's leaf times its ``closeness``."""
+        (points, joined), leaves, labels = self._place(X, n_jobs), self.leaves, self.cut.labels
+        near = closeness(points, leaves.space.residuals(X), leaves.points, labels)
+        return labels[joined], near * np.nan_to_num(self.leaf_confidence[joined])
+
+    def _place(self, X: Matrix, n_jobs: int | None) -> tuple[Matrix, Ints]:
+        """The rows' coordinates, and the leaves that they join."""
         if self.leaves.points is None:
             raise ValueError("A consensus of given partitions has no data to place new rows in.")
-        listed = self.evidence.listed(n_jobs)
-        return self.cut.labels[place_rows(X, self.leaves, self.ensemble, listed, n_jobs)]
+        points, listed = self.leaves.space.place(X), self.evidence.listed(n_jobs)
+        return points, place_rows(points, self.leaves, self.ensemble, listed, n_jobs)
 
     def light(self) -> Self:
         """The same result without any n × n array. They are counted again if asked for."""

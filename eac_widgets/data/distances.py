@@ -5,17 +5,14 @@ from typing import Any
 import numpy as np
 
 from eac_widgets._support.arrays import Floats
+from eac_widgets.data.columns import unique_names
 from eac_widgets.data.frames import as_frame
 
 _ROUNDING = 1e-6
 
 
-def distance_matrix(table: Any) -> Floats:
-    """The (n, n) distances in a table's columns of numbers, of which one triangle may be empty.
-
-    Raises ValueError, with the reason, if they are not distances.
-    """
-    frame = as_frame(table)
+def distance_columns(frame: Any) -> dict[str, int]:
+    """The name and position of the column that holds the distances to each row."""
     n, numeric = len(frame), [j for j, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
     if len(numeric) == n + 1 and numeric[0] == 0:  # The rows' names are numbers.
         numeric = numeric[1:]
@@ -29,7 +26,18 @@ def distance_matrix(table: Any) -> Floats:
     for names in (frame.index, *others):
         if sorted(map(str, names)) == sorted(by_name):  # The columns may be in another order.
             numeric = [by_name[str(name)] for name in names]
-    D = frame.iloc[:, numeric].to_numpy(float, na_value=np.nan)
+    headings = unique_names(frame.columns)
+    return {headings[j]: j for j in numeric}
+
+
+def distance_matrix(table: Any) -> Floats:
+    """The (n, n) distances in a table's columns of numbers, of which one triangle may be empty.
+
+    Raises ValueError, with the reason, if they are not distances.
+    """
+    frame = as_frame(table)
+    D = frame.iloc[:, list(distance_columns(frame).values())].to_numpy(float, na_value=np.nan)
+    n = len(D)
     rounding = _ROUNDING * np.abs(D[np.isfinite(D)]).max(initial=0)
     D = np.where(np.isnan(D), np.where(np.eye(n, dtype=bool), 0, D.T), D)
     for wrong, fault in (

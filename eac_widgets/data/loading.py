@@ -15,7 +15,7 @@ from eac_widgets._support.intake import intake, is_anndata
 from eac_widgets._support.words import plural, shorten
 from eac_widgets.core.consensus import GivenPartitions
 from eac_widgets.data.columns import named_columns, one_spelling
-from eac_widgets.data.distances import distance_matrix
+from eac_widgets.data.distances import distance_columns, distance_matrix
 from eac_widgets.data.files.grid import Notes, OptionNeeded
 from eac_widgets.data.frames import as_frame, transpose_table
 from eac_widgets.data.guessing import Guess, guess_columns
@@ -109,7 +109,7 @@ def from_table(table: UserTable, wanted: ColumnChoices) -> Data:
         raise ValueError("A sparse matrix is used as it is: select or scale its columns first.")
     if choices.distances:
         D, summary = distance_matrix(frame), "a table of distances"
-        data = Data(D, numbered(D), table=table, is_distances=True, summary=summary)
+        data = Data(D, tuple(distance_columns(frame)), table=table, is_distances=True, summary=summary)
     elif table.is_matrix and untouched and (sparse.issparse(content) or np.isfinite(content).all()):
         data = Data(content, table.guess.features, table=table)
     else:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from sklearn.preprocessing import FunctionTransformer
 
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import check_finite, check_integer
-from eac_widgets._support.intake import intake
 from eac_widgets._support.scores import encode_classes
 from eac_widgets._support.words import shorten
 from eac_widgets.core.consensus import GivenPartitions
@@ -18,6 +18,7 @@ from eac_widgets.data.columns import column_positions, named_columns
 from eac_widgets.data.datasets import MEASURED, load_measured, make_dataset
 from eac_widgets.data.frames import as_frame
 from eac_widgets.data.guessing import guess_columns
+from eac_widgets.data.new_rows import matched_matrix, turned
 from eac_widgets.data.origin import origin_of
 from eac_widgets.data.preparing import Preparation, align
 from eac_widgets.data.user_table import UserTable
@@ -71,11 +72,23 @@ class Data:
         name = None if self.row_names is None else self.row_names[row]
         return str(self.table_rows(row)) if pd.isna(name) else shorten(str(name), 18)
 
+    def metric(self, wanted: str) -> str:
+        """A table of distances leaves no choice."""
+        return "precomputed" if self.is_distances else wanted
+
+    def steps(self) -> list[tuple[str, Any]]:
+        """The fitted transformers, by name, from a table like the user's to rows like ``X``."""
+        prepared = self.preparation
+        names = [*prepared.numbers_, *prepared.levels_] if prepared else list(self.feature_names)
+        match, turn = (
+            FunctionTransformer(step, kw_args={"names": names}) for step in (matched_matrix, turned)
+        )
+        first = [("transpose", turn)] if self.table and self.table.transposed else []
+        return [*first, ("prepare", prepared or match)]
+
     def transform(self, new_rows: Any) -> Any:
         """New rows in the user's own units, made ready as ``X`` was."""
-        return (
-            intake(new_rows) if self.preparation is None else self.preparation.transform(new_rows)
-        )
+        return self.steps()[-1][1].transform(new_rows)
 
     def measured(self) -> Any:
         """The clustered rows as they were measured, neither scaled nor imputed, for profiles.
@@ -98,8 +111,9 @@ class Data:
         ``wanted`` is a list of columns, or a second DataFrame, which is matched by row name. None
         gives the first few columns of classes or codes that are not features.
         """
-        if self.table is None:
-            return {}
+        if self.table is None:  # A built-in set has only its features.
+            named = enumerate(self.feature_names if isinstance(wanted, list) else ())
+            return {n: Annotation(n, self.X[:, j], None) for j, n in named if n in wanted}
         frame, guess, rows = self.table.frame, self.table.guess, self.table_rows(slice(None))
         if wanted is None and (wanted := origin_of(frame).row_annotations) is None:
             used = self.preparation.levels_ if self.preparation else ()

@@ -11,7 +11,7 @@ from eac_widgets._kernels.linkage.trees import division_matrix, link, link_centr
 from eac_widgets._support.arrays import Floats
 from eac_widgets._support.checks import MAX_LEAVES, check_choice
 from eac_widgets._support.progress import Progress, no_progress
-from eac_widgets.hierarchy.metrics import Dissimilarity, Metric, dissimilarity
+from eac_widgets.hierarchy.metrics import METRICS, Dissimilarity, Metric, dissimilarity
 
 CLUSTER_DISTANCES = (
     "single",
@@ -48,8 +48,9 @@ def agnes(
         (``"mean-squared"``). ``"weighted"`` is the mean of the distances of a cluster's two
         parts, whatever their sizes. ``"centroid"`` is the distance between the means, and
         ``"ward"`` is √(2 × the rise in the sum of squares); these two are Euclidean only.
-    metric : {"euclidean", "manhattan", "cosine", "precomputed"} or callable
-        A callable takes two rows and returns their distance.
+    metric : {"euclidean", "manhattan", "cosine", "correlation", "spearman", "precomputed"}
+        ``"correlation"`` is 1 − Pearson's r between two rows, and ``"spearman"`` the same on their
+        ranks. It may also be a callable that takes two rows and returns their distance.
     progress : callable, optional
         Told the stage and the share of it that is done. It stops the work by raising.
 
@@ -58,7 +59,7 @@ def agnes(
     (n - 1, 4) SciPy linkage matrix. Under ``"centroid"`` a height can be below the one before.
     """
     check_linkage(linkage, metric)
-    if linkage in ("single", *BY_CENTROIDS) and metric in ("euclidean", "manhattan", "cosine"):
+    if linkage in ("single", *BY_CENTROIDS) and metric in METRICS and metric != "precomputed":
         distances = dissimilarity(X, metric, MAX_POINTS, ", even with none stored")
     else:
         why = f". Single, centroid and Ward linkage on points take up to {MAX_POINTS:,}"

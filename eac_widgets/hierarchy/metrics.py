@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
@@ -11,12 +11,14 @@ from scipy.spatial.distance import cdist, num_obs_y, pdist, squareform
 from sklearn.utils import check_array
 
 from eac_widgets._kernels.linkage.point_sources import DistanceTable, Points, points_source
-from eac_widgets._kernels.linkage.table_check import LARGEST_VALUE, first_fault
+from eac_widgets._kernels.linkage.table_check import LARGEST_VALUE
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import check_choice, check_finite, check_table
 from eac_widgets._support.intake import intake
+from eac_widgets.core.distance_table import checked_distances
+from eac_widgets.core.metric import ANGULAR, directions
 
-METRICS = ("euclidean", "manhattan", "cosine", "precomputed")
+METRICS = ("euclidean", "manhattan", *ANGULAR, "precomputed")
 Metric = str | Callable[[Floats, Floats], float]
 
 _WORKING_EXPONENT = 440
@@ -44,7 +46,7 @@ class Dissimilarity:
         """The block of true distances from ``rows`` to ``columns``."""
         if self.metric == "precomputed":
             return self.values[rows[:, None], columns]
-        name = {"manhattan": "cityblock", "cosine": "sqeuclidean"}.get(self.metric, self.metric)
+        name = {"manhattan": "cityblock", "euclidean": "euclidean"}.get(self.metric, "sqeuclidean")
         block: Floats = cdist(self.values[rows], self.values[columns], name)
         return block / self.scale
 
@@ -76,13 +78,14 @@ def dissimilarity(X: Any, metric: Metric, limit: int, why: str = "") -> Dissimil
         ensure_all_finite=False,
     )
     if given:
-        return _from_table(X, "The precomputed matrix")
+        return Dissimilarity(checked_distances(X), "precomputed", 1.0)
     check_finite(X, columns)
     if callable(metric):
-        return _from_table(squareform(pdist(X, metric)), "The metric's table of distances")
+        D = checked_distances(squareform(pdist(X, metric)), "The metric's table of distances")
+        return Dissimilarity(D, "precomputed", 1.0)
     _warn_if_distances(X)
-    if metric == "cosine":  # 1 − cos is half the squared distance between the directions.
-        return Dissimilarity(_directions(X), metric, 2.0)
+    if metric in ANGULAR:  # 1 − cos is half the squared distance between the directions.
+        return Dissimilarity(directions(X, metric), metric, 2.0)
     return _from_coordinates(X, metric)
 
 
@@ -101,18 +104,6 @@ def _from_coordinates(X: Floats, metric: str) -> Dissimilarity:
     return Dissimilarity(np.ldexp(X, exponent, out=X), metric, float(np.ldexp(1.0, exponent)))
 
 
-def _directions(X: Floats) -> Floats:
-    largest = np.abs(X).max(axis=1, keepdims=True)
-    if not largest.all():
-        raise ValueError(
-            f"The cosine distance is undefined for row {largest.argmin()}: it is all zeros, so it "
-            "has no direction. Drop it, or use another metric."
-        )
-    X = X / largest
-    directions: Floats = X / np.linalg.norm(X, axis=1, keepdims=True)
-    return directions
-
-
 def _warn_if_distances(X: Floats) -> None:
     hollow = len(X) == X.shape[1] > 2 and not X.diagonal().any()
     if hollow and X.min() >= 0 and X.any() and np.allclose(X, X.T):
@@ -121,36 +112,3 @@ def _warn_if_distances(X: Floats) -> None:
             "If it is one, pass metric='precomputed'."
         )
         warnings.warn(message, stacklevel=4)
-
-
-def _from_table(D: Floats, name: str) -> Dissimilarity:
-    if D.shape[0] != D.shape[1]:
-        raise ValueError(f"{name} must be square, with a row for each point; got {D.shape}.")
-    precision = float(np.sqrt(np.finfo(D.dtype).eps))
-    sample = np.abs(D[:: len(D) // 8 + 1])
-    sample = sample[(sample > 0) & (sample < np.inf)]
-    slack = precision * float(np.median(sample)) if len(sample) else 0.0
-    D = D.astype(np.float64, copy=False)
-    if (off := np.abs(D.diagonal()) > slack).any():
-        raise ValueError(
-            f"{name} has a non-zero diagonal: {D.diagonal()[off][0]:g} in row {off.argmax()}. "
-            "It must hold distances; turn a similarity S into one first, such as 1 − S."
-        )
-    row, column = first_fault(D, precision, slack)
-    if row >= 0:
-        _refuse_cell(D, row, column, slack, name)
-    return Dissimilarity(D, "precomputed", 1.0)
-
-
-def _refuse_cell(D: Floats, row: int, column: int, slack: float, name: str) -> NoReturn:
-    for i, j in ((row, column), (column, row)):
-        if not -slack <= D[i, j] <= LARGEST_VALUE:
-            value = "NaN" if np.isnan(D[i, j]) else f"{D[i, j]:g}"
-            raise ValueError(
-                f"{name} has {value} in row {i}, column {j}. A distance must be finite and not "
-                f"negative (0 to {LARGEST_VALUE:g})."
-            )
-    raise ValueError(
-        f"{name} is not symmetric: row {row}, column {column} has {D[row, column]:.10g}, "
-        f"but row {column}, column {row} has {D[column, row]:.10g}."
-    )

@@ -38,8 +38,8 @@ ONLY_RULE = {
 }
 
 
-def pipeline_for_data(X: Matrix) -> Pipeline:
-    return Pipeline(PartitionedData(X), make_plan)
+def pipeline_for_data(X: Matrix, metric: str = "euclidean") -> Pipeline:
+    return Pipeline(PartitionedData(X, metric), make_plan)
 
 
 def pipeline_for_partitions(source: GivenPartitions) -> Pipeline:

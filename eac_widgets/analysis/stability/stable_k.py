@@ -19,6 +19,7 @@ from eac_widgets.analysis.stability.monti import Consensus, Resampler
 from eac_widgets.analysis.stability.reference import principal_spreads, structureless
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.linkage import link_votes
+from eac_widgets.core.metric import space_of
 from eac_widgets.core.options import Options, check_n_jobs, count_seen
 from eac_widgets.core.partitions import EnsemblePlan
 from eac_widgets.core.representatives import leaves_of
@@ -68,6 +69,7 @@ def stability(
     X: Any,
     k_range: tuple[int, int] | None = None,
     *,
+    metric: str = "euclidean",
     n_resamples: int = 100,
     subsample: float = 0.8,
     max_features: float = 1.0,
@@ -88,6 +90,8 @@ def stability(
     X : (n_samples, n_features) dense or sparse
     k_range : (int, int), optional
         Both ends included; 2 to 10 if the data has enough rows.
+    metric : str
+        As in ``EAC``.
     n_resamples : int
         Partitions at each k. ``subsample``, ``max_features`` and ``base_estimator`` are as in
         ``EAC``.
@@ -103,7 +107,7 @@ def stability(
     check_finite(X, columns)
     total, n_jobs = X.shape[0], check_n_jobs(n_jobs)
     rows = sample_rows(total, check_integer("max_rows", max_rows, 4, MAX_LEAVES))
-    X, n = X[rows].astype(np.float64), len(rows)
+    X, n = space_of(X, metric).place(X)[rows].astype(np.float64), len(rows)
     X = sparse.csr_array(X) if sparse.issparse(X) else X
     check_integer("n_resamples", n_resamples, 2, MAX_RESAMPLES)
     if check_integer("n_references", n_references, 0, 1000) in range(1, 6):

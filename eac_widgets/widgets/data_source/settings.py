@@ -157,9 +157,10 @@ def own_settings(data: Any, true_labels: Any) -> dict[str, Any]:
 
 
 def choices_of(settings: Any) -> ColumnChoices:
-    return ColumnChoices(
-        **{field.name: getattr(settings, field.name) for field in fields(ColumnChoices)}
-    )
+    chosen = {field.name: getattr(settings, field.name) for field in fields(ColumnChoices)}
+    if getattr(settings, "metric", None) == "precomputed":
+        chosen["distances"] = True
+    return ColumnChoices(**chosen)
 
 
 def dataset_arguments(settings: Any) -> dict[str, Any]:

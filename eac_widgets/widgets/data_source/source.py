@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.decomposition import KernelPCA
 
 from eac_widgets._support.arrays import Floats
 from eac_widgets._support.memo import Memo
 from eac_widgets._support.words import shorten
+from eac_widgets.core.metric import space_of
 from eac_widgets.data.annotations import Annotation
 from eac_widgets.data.columns import unique_names
 from eac_widgets.data.encoding import number_matrix
@@ -173,9 +173,8 @@ def axis_name(column: int | str | None, data: Data, offered: Sequence[str]) -> s
 
 def _project(data: Data, x: str | None, y: str | None, offered: Sequence[str]) -> Projection:
     if data.is_distances:
-        # Classical scaling, which is PCA for points of which only the distances are known.
-        scaling = KernelPCA(2, kernel="precomputed", random_state=0)
-        return project(scaling.fit_transform(-0.5 * data.X**2), ("coordinate 1", "coordinate 2"))
+        places = space_of(data.X, "precomputed").place(data.X)[:, :2]
+        return project(places, ("coordinate 1", "coordinate 2"))
     if x is None and y is None:
         return project(data.X, [_feature_label(data, name) for name in data.feature_names])
     other = next((name for name in (*data.feature_names, *offered) if name not in (x, y)), None)

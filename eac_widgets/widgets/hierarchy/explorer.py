@@ -56,8 +56,6 @@ class HierarchyExplorer(Dashboard):
     """None is the step at which ``n_clusters`` stand. Past the last step, it is the last."""
 
     def __init__(self, data: Any = "blobs", *, true_labels: Any = None, **settings: Any) -> None:
-        if settings.get("metric") == "precomputed" and hasattr(data, "to_numpy"):
-            data = data.to_numpy()  # A table's columns would be guessed at and scaled.
         if settings.get("metric") == "precomputed" and np.ndim(data) == 1:
             data = squareform(data)
         super().__init__(settings.pop("dataset", data), true_labels, **settings)
@@ -112,10 +110,8 @@ class HierarchyExplorer(Dashboard):
         return ClustersTab.name if view in (DataTab.name, ExportTab.name) else view
 
     def _scenes(self, settings: Settings, progress: Progress) -> Iterator[HierarchyScene]:
-        unscaled = {"scaling": "none"} if settings.metric == "precomputed" else {}
-        data, memo = self.source.load(Settings(**vars(settings) | unscaled)), self._memo
-        if data.is_distances:
-            settings = Settings(**vars(settings) | {"metric": "precomputed"})
+        data, memo = self.source.load(settings), self._memo
+        settings = Settings(**vars(settings) | {"metric": data.metric(settings.metric)})
         steps = self._steps(data, settings, progress)
         tree, n = steps.tree, steps.tree.n_leaves
         node_styles, *scores = memo(
@@ -142,8 +138,9 @@ class HierarchyExplorer(Dashboard):
         number = min(settings.step or steps.number_of(min(n - k, n - 2)), len(steps))
         step = memo("step", (steps, number), lambda: steps.step(number, progress))
         points = self.source.project(data, settings)
+        notes = self.source.annotations(data, settings)
         yield HierarchyScene(
-            settings, data, points, result, node_styles, cuts, styles, number, step
+            settings, data, points, result, node_styles, cuts, styles, number, step, notes
         )
 
     def _steps(self, data: Data, settings: Settings, progress: Progress) -> Steps:

@@ -8,6 +8,7 @@ from eac_widgets.data.datasets import DATASETS
 from eac_widgets.hierarchy.algorithms import CLUSTER_DISTANCES
 from eac_widgets.hierarchy.steps import BY_HAND
 from eac_widgets.widgets.base import controls
+from eac_widgets.widgets.base.metric_labels import METRIC_LABELS
 from eac_widgets.widgets.base.owner import Owner
 from eac_widgets.widgets.base.player import Player
 from eac_widgets.widgets.hierarchy.scene import HierarchyScene
@@ -22,12 +23,11 @@ class HierarchyControls:
         algorithms = {"agnes": "AGNES: merge", "diana": "DIANA: split"}
         linkages = {name: name for name in CLUSTER_DISTANCES}
         rules = {"average": "by average", "nearest": "by nearest"}
-        metrics = {"euclidean": "Euclidean", "manhattan": "Manhattan", "cosine": "cosine"}
         self.method = [
             controls.dropdown(ex, "algorithm", "Algorithm", algorithms, "Bottom up or top down"),
             controls.dropdown(ex, "linkage", "Linkage", linkages, "The distance between clusters"),
             controls.dropdown(ex, "splinter", "Splinter", rules, "Which points join the splinter"),
-            controls.dropdown(ex, "metric", "Metric", metrics, "The distance between points"),
+            controls.dropdown(ex, "metric", "Metric", METRIC_LABELS, "The distance between points"),
         ]
         self.k = controls.slider(
             ex,

@@ -7,6 +7,7 @@ import numpy as np
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.words import plural
 from eac_widgets.core.cut import Cut
+from eac_widgets.data.annotations import Annotation
 from eac_widgets.data.value import Data
 from eac_widgets.hierarchy.steps import Step, Steps
 from eac_widgets.plots.base.cuts import Cuts
@@ -53,6 +54,7 @@ class HierarchyScene:
     styles: Ints  # of the result's clusters
     number: int  # of the step
     step: Step
+    annotations: dict[str, Annotation]
 
     @property
     def method(self) -> str:

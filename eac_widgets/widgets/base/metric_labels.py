@@ -1,0 +1,9 @@
+"""What the controls call the distances between points."""
+
+METRIC_LABELS = {
+    "euclidean": "Euclidean",
+    "manhattan": "Manhattan",
+    "cosine": "cosine",
+    "correlation": "correlation",
+    "spearman": "Spearman",
+}
