@@ -79,14 +79,15 @@ class _Scaling(Space):
     def residuals(self, X: Matrix) -> Floats:
         squares = self._squares(X)
         from_centre = squares.mean(axis=1) - self.mean_squares.mean() / 2
-        return np.sqrt(np.maximum(from_centre - (self._placed(squares) ** 2).sum(axis=1), 0))
+        unplaced: Floats = from_centre - (self._placed(squares) ** 2).sum(axis=1)
+        return np.sqrt(unplaced.clip(0))
 
     def _squares(self, D: Matrix) -> Floats:
         _refuse_sparse(D)
-        if (D < -1e-3 * self.unit).any():
+        if (-1e-3 * self.unit > D).any():
             row, column = np.unravel_index(D.argmin(), D.shape)
             raise ValueError(f"The distance in row {row}, column {column} is negative.")
-        return np.square(D[:, self.landmarks].astype(np.float64) / self.unit)
+        return np.square(np.asarray(D[:, self.landmarks], np.float64) / self.unit)
 
     def _placed(self, squares: Floats) -> Floats:
         products = (self.mean_squares - squares) / 2

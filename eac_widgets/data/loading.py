@@ -109,7 +109,9 @@ def from_table(table: UserTable, wanted: ColumnChoices) -> Data:
         raise ValueError("A sparse matrix is used as it is: select or scale its columns first.")
     if choices.distances:
         D, summary = distance_matrix(frame), "a table of distances"
-        data = Data(D, tuple(distance_columns(frame)), table=table, is_distances=True, summary=summary)
+        data = Data(
+            D, tuple(distance_columns(frame)), table=table, is_distances=True, summary=summary
+        )
     elif table.is_matrix and untouched and (sparse.issparse(content) or np.isfinite(content).all()):
         data = Data(content, table.guess.features, table=table)
     else:

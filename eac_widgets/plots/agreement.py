@@ -18,11 +18,16 @@ _MOST_SHOWN = 12
 
 
 def confusion_chart(
-    labels: Any, true_labels: Any, class_names: tuple[str, ...] = (), styles: Ints | None = None
+    labels: Any,
+    true_labels: Any,
+    class_names: tuple[str, ...] = (),
+    styles: Ints | None = None,
+    names: dict[int, str] | None = None,
 ) -> Chart:
-    """With ``styles``, each cluster is marked as in the other panels."""
+    """With ``styles``, each cluster is marked as in the other panels. ``names`` go by number."""
     found = analysis.confusion(labels, true_labels, class_names)
-    counts, row_names = _lumped(found.counts, found.cluster_names)
+    pairs = zip(found.clusters.tolist(), found.cluster_names, strict=True)
+    counts, row_names = _lumped(found.counts, tuple((names or {}).get(*pair) for pair in pairs))
     by_class, column_names = _lumped(counts.T, found.class_names)
     counts, (width, height) = by_class.T, by_class.shape
     sizes, middles = counts.sum(axis=1), np.arange(height) + 0.5
@@ -49,7 +54,7 @@ def confusion_chart(
         f"Confusion matrix. {title}. Of the classes {', '.join(column_names)}, "
         f"cluster {'; cluster '.join(held)}.",
         Axis((left, width + 1), "true class (shade: share of the cluster)", headings(columns)),
-        Axis((height, 0), "cluster", headings([shorten(name, 10) for name in row_names])),
+        Axis((height, 0), "cluster", headings([shorten(name, 14) for name in row_names])),
         marks,
         frame="none",
     )

@@ -28,7 +28,7 @@ def profile_chart(profiles: Profiles, styles: Ints) -> Chart:
     x, y = contrasts.ravel(), (offsets[:, None] + np.arange(len(features))).ravel()
     looks, reach = np.repeat(styles[clusters], len(features)), np.ceil(1.08 * abs(x).max()) or 1.0
     names = [profiles.features[j] for j in features]
-    entries = (f"{shorten(profiles.clusters[i], 10)} ({profiles.sizes[i]:,})" for i in clusters)
+    entries = (f"{shorten(profiles.clusters[i], 14)} ({profiles.sizes[i]:,})" for i in clusters)
     which = "each cluster" if len(clusters) == len(styles) else f"the {len(clusters)} largest"
     described = (
         f"Cluster {profiles.clusters[i]} stands out most in {names[j]}, by {row[j]:+.1f} "

@@ -37,7 +37,7 @@ class Axis:
 
 
 class Key(NamedTuple):
-    """An entry of a legend."""
+    """An entry of a legend. One without a marker is a heading for those that follow."""
 
     label: str
     colour: str

@@ -97,7 +97,7 @@ def resolved(chart: Chart, cuts: Cuts | None, cursor: Cursor) -> Chart:
             ends = branches[mark.leaves.reshape(len(mark.leaves), -1 if len(mark.leaves) else 1)]
             styles = np.where(ends[:, 0] == ends[:, -1], cuts.styles[ends[:, 0]], -1)
             mark = replace(mark, styles=styles, by_cluster=False)
-            if isinstance(mark, Points):
+            if isinstance(mark, Points) and not legend:
                 legend = cluster_keys(range(k), cuts.cluster_styles(cuts.tree.labels(k)))
         marks += _lit(mark, cursor.rows, chosen) if len(cursor.rows) else [mark]
     title, note, description = (

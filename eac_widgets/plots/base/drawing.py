@@ -35,19 +35,21 @@ from eac_widgets.plots.base.style import (
 
 _POINTS = 72 / DPI
 """In a CSS pixel."""
-_BAND, _LINE, _LETTER = 6, 14, 7.5
+_LINE, _LETTER = 14, 7.5
+_KEYS_IN_COLUMN = 13
 
 
 def draw(chart: Chart, ax: Axes, cuts: Cuts | None = None, cursor: Cursor | None = None) -> Axes:
     """Draw ``chart`` on ``ax``, at the cut and the selection of ``cursor``."""
     chart = resolved(chart, cuts, cursor or Cursor())
-    sides = {mark.side for mark in chart.marks if isinstance(mark, Bands)}
-    style_axes(ax, str(chart.title), chart.x.label, chart.y.label, 5 + 4 * ("top" in sides))
+    style_axes(ax, str(chart.title), chart.x.label, chart.y.label, 5 + _depth(chart, "top"))
     if chart.note:
         place: Any = {"xycoords": "axes fraction", "textcoords": "offset points", "ha": "right"}
         ax.annotate(str(chart.note), (1, 1), (0, 5), **place | PLAIN)
-    _set_axis(ax.xaxis, chart.x, "bottom" in sides)
-    _set_axis(ax.yaxis, chart.y, "left" in sides)
+    _set_axis(ax.xaxis, chart.x, _depth(chart, "bottom"))
+    _set_axis(ax.yaxis, chart.y, _depth(chart, "left"))
+    if chart.x.tree_order and chart.aspect == "square":  # Too narrow for names side by side.
+        ax.tick_params("x", labelrotation=30)
     if chart.frame != "axes":
         ax.spines[:].set_visible(chart.frame == "box")
         ax.tick_params(length=0)
@@ -59,7 +61,10 @@ def draw(chart: Chart, ax: Axes, cuts: Cuts | None = None, cursor: Cursor | None
         entries = [Line2D([], [], ls="", **_dot(key.colour, key.marker)) for key in chart.legend]
         labels = [key.label for key in chart.legend]
         beside = {} if chart.legend_inside else {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-        add_legend(ax, entries, labels, **beside)
+        add_legend(ax, entries, labels, ncols=-(-len(labels) // _KEYS_IN_COLUMN), **beside)
+        if legend := ax.get_legend():
+            for key, text in zip(chart.legend, legend.get_texts(), strict=True):
+                text.set_fontweight("normal" if key.marker else "bold")
     if bar := chart.colour_bar:
         drawn = colour_bar(ax, ScalarMappable(Normalize(0, 1), ListedColormap(bar.colours)))
         drawn.set_ticks([at for at, _ in bar.ticks], labels=[text for _, text in bar.ticks])
@@ -67,16 +72,22 @@ def draw(chart: Chart, ax: Axes, cuts: Cuts | None = None, cursor: Cursor | None
     return ax
 
 
-def _set_axis(drawn: DrawnAxis, axis: Axis, has_band: bool) -> None:
+def _depth(chart: Chart, side: str) -> float:
+    """The points that the bands on one side take."""
+    bands = (mark for mark in chart.marks if isinstance(mark, Bands) and mark.side == side)
+    return _POINTS * max((mark.offset + mark.width for mark in bands), default=0)
+
+
+def _set_axis(drawn: DrawnAxis, axis: Axis, bands: float) -> None:
     if axis.ticks is None:
         steps = [1, 2, 5, 10]
         drawn.set_major_locator(MaxNLocator(5, steps=steps, integer=axis.whole, min_n_ticks=1))
     else:
         places, labels = [at for at, _ in axis.ticks], [text for _, text in axis.ticks]
         drawn.set_ticks(places, labels, parse_math=False)
-    if has_band:
-        drawn.set_tick_params(length=0, pad=_BAND + 2)
-        drawn.labelpad += _BAND * (not axis.ticks)
+    if bands:
+        drawn.set_tick_params(length=0, pad=bands + 3.5)
+        drawn.labelpad += (bands + 1.5) * (not axis.ticks)
 
 
 def _finest(mark: Mark, chart: Chart) -> Mark:
@@ -170,17 +181,21 @@ def _matrix(mark: Matrix, ax: Axes, **look: Any) -> None:
 def _bands(mark: Bands, ax: Axes, **look: Any) -> None:
     assert mark.spans is not None
     a, b = mark.spans.T
+    paint: dict[str, Any] = {"colour": mark.colour, "styles": mark.styles, "palette": mark.palette}
     if mark.side == "diagonal":
-        paint: dict[str, Any] = {"colour": mark.colour, "styles": mark.styles}
         _boxes(Boxes(paths((a, a), (b, b)), **paint), ax, **look | {"alpha": mark.tint})
         return _boxes(Boxes(paths((a, a), (b, b)), 1.5, **paint), ax, **look)
     level, far = mark.side in ("top", "bottom"), mark.side in ("top", "right")
-    away = (1 if far else -1) * (_BAND / 2 + 1) / DPI
+    away = (1 if far else -1) * (mark.offset + mark.width / 2 + 1) / DPI
     shift = ScaledTranslation(away * (not level), away * level, ax.figure.dpi_scale_trans)
     along = ax.get_xaxis_transform() if level else ax.get_yaxis_transform()
     bands = paths((a, far), (b, far))[..., :: 1 if level else -1]
     look |= {"transform": along + shift, "clip_on": False}
-    _strokes(Strokes(bands, _BAND, colour=mark.colour, styles=mark.styles), ax, **look)
+    _strokes(Strokes(bands, mark.width, **paint), ax, **look)
+    if mark.label:
+        place: Any = {"xycoords": "axes fraction", "textcoords": "offset points", "va": "center"}
+        place |= {"ha": "left" if far else "right", "fontsize": mark.width * _POINTS}
+        ax.annotate(mark.label, (far, far), (3 if far else -3, away * 72), **PLAIN | place)
 
 
 @_draw_mark.register

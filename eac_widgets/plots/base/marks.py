@@ -78,6 +78,9 @@ class Bands(Mark):
     of: Literal["clusters", "selection"] = "clusters"
     spans: Ints | None = None  # (m, 2) starts and stops, in place of those that ``of`` names
     tint: float = 0.0  # The opacity of a square's inside.
+    offset: float = 0.0  # From the plot, past other bands on that side.
+    width: float = 6.0
+    label: str = ""  # Of a band above the plot, at its right end; of one below, at its left.
 
 
 @dataclass(frozen=True, eq=False)

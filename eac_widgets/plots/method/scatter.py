@@ -83,17 +83,18 @@ def scatter_chart(
 
 def following_the_cut(chart: Chart, leaves: Ints) -> Chart:
     """A scatter chart coloured by cluster. ``leaves`` has each row's position in tree order."""
-    return _recoloured(chart, {"leaves": leaves}, styles=None, by_cluster=True)
+    return recoloured(chart, {"leaves": leaves}, styles=None, by_cluster=True)
 
 
 def by_value(chart: Chart, values: Floats, name: str) -> Chart:
     """A scatter chart coloured by each row's value, from 0 to 1."""
     levels = (np.nan_to_num(values) * _LEVELS).clip(0, _LEVELS - 1).astype(np.intp)
     bar = ColourBar(name, _VALUE_SHADES, [(0, "0"), (0.5, "0.5"), (1, "1")])
-    return replace(_recoloured(chart, {"styles": levels}, palette=_VALUE_SHADES), colour_bar=bar)
+    return replace(recoloured(chart, {"styles": levels}, palette=_VALUE_SHADES), colour_bar=bar)
 
 
-def _recoloured(chart: Chart, per_row: dict[str, Any], **look: Any) -> Chart:
+def recoloured(chart: Chart, per_row: dict[str, Any], **look: Any) -> Chart:
+    """A scatter chart with other fields of its points. Those ``per_row`` are for all rows."""
     (points,) = chart.marks
     assert isinstance(points, Points)
     look |= {name: values[points.rows] for name, values in per_row.items()}

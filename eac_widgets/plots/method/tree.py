@@ -53,7 +53,8 @@ def plain_heights(tree: Tree, label: str = "height") -> HeightAxis:
 
 def heights_of(result: Result) -> HeightAxis:
     """A log scale if the merges crowd near 1, which reaches just past the weakest of them."""
-    tree, label = result.tree, "1 − co-association"
+    tree, robust = result.tree, result.plan.linkage == "robust"
+    label = "1 / (1 + link strength)" if robust else "1 − co-association"
     if result.plan.linkage == "ward" or tree.levels.max(initial=0.0) > 1 + ROUNDING:
         return plain_heights(tree, "Ward's distance" if result.plan.linkage == "ward" else "height")
     gaps = 1 - tree.levels[tree.levels < 1 - ROUNDING]

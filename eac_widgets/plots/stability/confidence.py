@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from eac_widgets._support.arrays import Ints
+from eac_widgets._support.words import shorten
 from eac_widgets.plots.base.style import (
     INK,
     add_legend,
@@ -18,7 +19,13 @@ from eac_widgets.plots.base.style import (
 _MOST_BARS = 20
 
 
-def cluster_confidence(fitted: Any, styles: Ints | None = None, *, ax: Axes | None = None) -> Axes:
+def cluster_confidence(
+    fitted: Any,
+    styles: Ints | None = None,
+    names: dict[int, str] | None = None,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
     """A bar for each cluster of a fitted ``EAC`` or a result, the least trusted first."""
     ax, result = axes_or_new(ax), getattr(fitted, "result_", fitted)
     means, labels = result.cluster_confidence, result.cut.labels
@@ -30,8 +37,9 @@ def cluster_confidence(fitted: Any, styles: Ints | None = None, *, ax: Axes | No
     ax.bar(places, means[shown], color=[colour_of(style) for style in styles[shown]])
     lowest = [result.leaf_confidence[labels == cluster].min() for cluster in shown]
     ax.plot(places, lowest, "v", color=INK, mec="white", mew=0.5, ms=6, label="most doubtful row")
-    crowded = len(shown) > 13
-    ax.set_xticks(places, map(str, shown), rotation=90 * crowded)
+    words = [shorten((names or {}).get(k, str(k)), 12) for k in shown.tolist()]
+    crowded = len(words) * max([3, *map(len, words)]) > 40
+    ax.set_xticks(places, words, rotation=90 * crowded, parse_math=False)
     ax.set(xlim=(-0.6, max(len(shown), 1) - 0.4), ylim=(-0.03, 1.2), yticks=[0, 0.5, 1])
     add_legend(ax, loc="upper right", borderaxespad=0)
     return ax

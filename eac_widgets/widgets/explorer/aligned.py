@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from eac_widgets._support.arrays import Ints
+from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets.core.result import Result
 from eac_widgets.data.value import Data
 
@@ -22,6 +22,9 @@ class AlignedResult(Result):
     def predict(self, X: Any, n_jobs: int | None = None) -> Ints:
         """The cluster of each new row, given in the table's own units."""
         return super().predict(self.data.transform(X), n_jobs)
+
+    def predict_with_confidence(self, X: Any, n_jobs: int | None = None) -> tuple[Ints, Floats]:
+        return super().predict_with_confidence(self.data.transform(X), n_jobs)
 
     @property
     def leaf_rows(self) -> Ints:

@@ -1,14 +1,17 @@
 """The five charts of a scene, for the dashboard and for a saved page."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
 from eac_widgets._support.memo import Memo
+from eac_widgets._support.words import shorten
 from eac_widgets.plots.base.chart import ByK, Chart
 from eac_widgets.plots.base.marks import Points
 from eac_widgets.plots.method.heatmap import COARSE, heatmap_chart
 from eac_widgets.plots.method.lifetime import AHEAD, cuts_ahead, lifetime_chart
+from eac_widgets.plots.method.names import with_name_legend, with_name_ticks
 from eac_widgets.plots.method.partitions import partitions_chart
 from eac_widgets.plots.method.scatter import (
     MOST_DRAWN,
@@ -17,6 +20,7 @@ from eac_widgets.plots.method.scatter import (
     headlines,
     scatter_chart,
 )
+from eac_widgets.plots.method.tracks import by_annotation, with_tracks
 from eac_widgets.plots.method.tree import heights_of, tree_chart, with_cut
 from eac_widgets.widgets.base.row_names import RowNames
 from eac_widgets.widgets.base.traits import Settings
@@ -50,23 +54,36 @@ class MethodCharts:
         ks = cuts_ahead(tree.n_leaves, result.n_clusters, self._ahead)
         heights = heights_of(result)
         at = None if result.plan.distance_threshold is None else result.cut
+        heatmap = memo(
+            "heatmap",
+            tree,
+            lambda: heatmap_chart(result.evidence.block, tree, _votes(scene), self._cells),
+        )
+        dendrogram = memo(
+            "tree",
+            (tree, heights, ks, at),
+            lambda: with_cut(tree_chart(tree, heights), tree, heights, ks, at),
+        )
         return {
             "partitions": self._partitions(scene),
-            "coassociation": memo(
-                "heatmap",
-                tree,
-                lambda: heatmap_chart(result.evidence.block, tree, _votes(scene), self._cells),
-            ),
+            "coassociation": self._annotated(heatmap, scene, "top"),
             "clusters": self._clusters(scene, ks),
-            "dendrogram": memo(
-                "tree",
-                (tree, heights, ks, at),
-                lambda: with_cut(tree_chart(tree, heights), tree, heights, ks, at),
-            ),
+            "dendrogram": self._annotated(dendrogram, scene, "bottom"),
             "lifetimes": memo(
                 "lifetimes", (tree, rule, ks), lambda: lifetime_chart(result.lifetimes, rule, ks)
             ),
         }
+
+    def _annotated(self, chart: Chart, scene: Scene, side: Literal["top", "bottom"]) -> Chart:
+        """A chart in tree order, with the tracks and the clusters' names."""
+        result, order = scene.result, scene.result.tree.order
+
+        def annotated() -> Chart:
+            tracked = with_tracks(chart, scene.tracks, result.leaf_rows[order], side)
+            return with_name_ticks(tracked, scene.names, result.cut.labels[order])
+
+        inputs = chart, scene.tracks, scene.names and (result, scene.names)
+        return self._memo(side, inputs, annotated)
 
     def _partitions(self, scene: Scene) -> Chart:
         settings, result = scene.settings, scene.result
@@ -110,11 +127,24 @@ class MethodCharts:
                 return by_value(scatter(scores()), result.confidence, "confidence")
             if settings.colour_by == "class" and data.truth is not None and scene.has_classes:
                 return scatter("The true classes", data.truth)
-            return following_the_cut(scatter(scores()), tree.starts[leaf_of_row])
+            if scene.colouring:
+                title = f"Coloured by {shorten(scene.colouring.name, 24)}"
+                return by_annotation(scatter(title), scene.colouring)
+            clusters = following_the_cut(scatter(scores()), tree.starts[leaf_of_row])
+            return with_name_legend(clusters, scene.names, scene.styles)
 
-        cut = result if settings.colour_by == "confidence" or thinned else ks
+        cut = result if settings.colour_by == "confidence" or thinned or scene.names else ks
         kept = thinned and settings.selection.tobytes()
-        inputs = scene.points, tree, cut, kept, focus, settings.colour_by
+        inputs = (
+            scene.points,
+            tree,
+            cut,
+            kept,
+            focus,
+            settings.colour_by,
+            scene.colouring,
+            scene.names,
+        )
         return self._memo("clusters", inputs, chart)
 
 

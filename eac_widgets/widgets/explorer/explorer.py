@@ -10,11 +10,13 @@ import numpy as np
 import pandas as pd
 import traitlets
 from matplotlib.figure import Figure
+from sklearn.pipeline import Pipeline
 
 from eac_widgets._support.arrays import Floats
 from eac_widgets._support.checks import check_choice, check_integer
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.scores import ari
+from eac_widgets.core.metric import METRICS
 from eac_widgets.core.partitions import INITS
 from eac_widgets.core.result import Result
 from eac_widgets.data import export
@@ -32,10 +34,12 @@ from eac_widgets.widgets.data_source.tab import DataTab
 from eac_widgets.widgets.explorer.aligned import aligned
 from eac_widgets.widgets.explorer.charts import PER_PAGE
 from eac_widgets.widgets.explorer.method_controls import MethodControls
+from eac_widgets.widgets.explorer.model import fitted_pipeline, placed_rows
+from eac_widgets.widgets.explorer.naming import Naming, checked_names
 from eac_widgets.widgets.explorer.page import checked_vary, page_html
 from eac_widgets.widgets.explorer.scenarios import SCENARIOS
-from eac_widgets.widgets.explorer.scene import ROW_SETTINGS, Scene
-from eac_widgets.widgets.explorer.scene_maker import SceneMaker
+from eac_widgets.widgets.explorer.scene import OWN_COLOURS, ROW_SETTINGS, Scene
+from eac_widgets.widgets.explorer.scene_maker import SceneMaker, names_in
 from eac_widgets.widgets.explorer.script import explorer_script
 from eac_widgets.widgets.explorer.tabs.choose_k import ChooseKTab
 from eac_widgets.widgets.explorer.tabs.classes import ClassesTab
@@ -43,6 +47,7 @@ from eac_widgets.widgets.explorer.tabs.draw import DrawTab
 from eac_widgets.widgets.explorer.tabs.k_map import KMapTab
 from eac_widgets.widgets.explorer.tabs.panels import PanelsTab
 from eac_widgets.widgets.explorer.tabs.pinned import PinnedTab
+from eac_widgets.widgets.explorer.tabs.predict import PredictTab
 from eac_widgets.widgets.explorer.tabs.profile import ProfileTab
 from eac_widgets.widgets.explorer.tabs.trust import TrustTab
 from eac_widgets.widgets.explorer.tabs.why import WhyTab
@@ -68,17 +73,18 @@ class Explorer(Dashboard):
 
     TABS = (
         *(PanelsTab, ClassesTab, ProfileTab, PinnedTab, WhyTab, KMapTab, ChooseKTab, TrustTab),
-        *(DataTab, DrawTab, ExportTab),
+        *(DataTab, DrawTab, PredictTab, ExportTab),
     )
     TAB_GROUPS: ClassVar = {
         "Result": ("panels", "classes", "profile", "pinned"),
         "Why?": ("why", "k_map"),
         "How sure?": ("choose_k", "trust"),
-        "Data": ("data", "draw"),
+        "Data": ("data", "draw", "predict"),
     }
     OF_THE_DATA = ("n_clusters", "distance_threshold")
 
     recipe = setting(traitlets.Enum(list(RECIPES), "auto"))
+    metric = setting(traitlets.Enum(METRICS, "euclidean"))
     n_partitions = setting(Whole(200, min=1))
     k_range = setting(traitlets.Any(None))
     init = setting(traitlets.Enum(INITS, None, allow_none=True))
@@ -105,7 +111,12 @@ class Explorer(Dashboard):
     enlarged = highlight(Whole(None, allow_none=True))
     """The partition, counted from 0, that fills the grid."""
     page = highlight(Whole(0))
-    colour_by = highlight(traitlets.Enum(["cluster", "confidence", "class"], "cluster"))
+    colour_by = highlight(traitlets.CUnicode("cluster"))
+    """One of "cluster", "confidence", "class", or the name of a column or an annotation."""
+    cluster_names = highlight(traitlets.Any({}))
+    """By cluster number. When the result changes, each name moves to where its rows are."""
+    _naming = highlight(traitlets.Any(None))
+    _new_rows = highlight(traitlets.Any(None))  # The file that was uploaded to be placed.
     _pinned = highlight(traitlets.Any(None))
 
     def __init__(
@@ -143,6 +154,19 @@ class Explorer(Dashboard):
         """The result that ``pin`` kept."""
         return self._pinned and aligned(self._pinned.result, self._pinned.data)
 
+    @property
+    def model(self) -> Pipeline:
+        """A scikit-learn Pipeline from a table to its labels, fitted anew for these settings."""
+        return fitted_pipeline(self._current())
+
+    def predict(self, table: Any) -> pd.DataFrame:
+        """``cluster`` and ``confidence`` for each row of a table or a file, on its index.
+
+        Columns are matched by name, and are filled and scaled as the clustered table's were. A row
+        that is far from all of those gets a confidence near 0.
+        """
+        return placed_rows(self._settled(), table)[1]
+
     def set(self, **settings: Any) -> Self:
         self._teaching &= "recipe" not in settings  # Held back, an unchanged value goes unchecked.
         return super().set(**settings)
@@ -162,14 +186,16 @@ class Explorer(Dashboard):
         path: Target,
         vary: Mapping[str, Iterable[Any]] | None = None,
         *,
+        profiles: bool | None = None,
         overwrite: bool = False,
     ) -> Path:
         """Write the five panels as one page that works offline, without Python.
 
         ``vary`` gives lists of values by setting, such as ``{"noise": [0, 0.02]}``. The page gets
-        a control for each, and a result for every combination.
+        a control for each, and a result for every combination. ``profiles`` adds a report on each
+        cluster; by default it does if clusters have names.
         """
-        return export.save_page(lambda: self._page(vary), path, overwrite=overwrite)
+        return export.save_page(lambda: self._page(vary, profiles), path, overwrite=overwrite)
 
     def figure(self) -> Figure:
         """The five panels, for the current settings, as a matplotlib figure."""
@@ -182,9 +208,7 @@ class Explorer(Dashboard):
         ``selected`` marks the selection, if there is one. Where the tree's leaves are
         representatives, ``leaf`` gives each row's place in the matrices.
         """
-        self.wait()  # The selection counts too, although it never makes a result stale.
-        scene: Scene = self._current()
-        return scene.labelled_table()
+        return self._settled().labelled_table()
 
     def save_table(self, path: Target, *, overwrite: bool = False) -> Path:
         """Write ``labelled_table()`` as .csv or .xlsx."""
@@ -198,6 +222,9 @@ class Explorer(Dashboard):
         """Write the linkage matrix, in SciPy's format, as .csv or .npy."""
         return export.save_matrix(self.result.linkage_matrix, path, overwrite=overwrite)
 
+    def to_code(self) -> str:
+        return self.script(self._settled())
+
     def script(self, scene: Scene) -> str:
         return explorer_script(scene)
 
@@ -205,11 +232,13 @@ class Explorer(Dashboard):
         rows = "Your rows, with cluster and confidence, and the selection if there is one."
         leaves = "A row and a column for each leaf of the tree, in the table's order."
         page = "The panels in one file, which works offline and without Python."
+        report = "That page, with the profile of each cluster."
         return [
             table_export("Labelled table", rows, "clusters", self.labelled_table),
             matrix_export("Co-association", leaves, "coassociation", self._small_coassociation),
             linkage_export(lambda: self.result.linkage_matrix),
-            Export("Web page", page, "page", ("html",), lambda _: self._page(None)),
+            Export("Web page", page, "page", ("html",), lambda _: self._page(None, False)),
+            Export("Report", report, "report", ("html",), lambda _: self._page(None, True)),
             *super().exports(),
         ]
 
@@ -238,10 +267,17 @@ class Explorer(Dashboard):
         ]
         return above, [controls.row(method.player, method.scenario, method.colours)]
 
-    def _page(self, vary: Any) -> bytes:
+    def _settled(self) -> Scene:
+        """The scene with the selection, the tracks and the names, which never make one stale."""
+        scene: Scene = self.wait()._current()
+        return scene
+
+    def _page(self, vary: Any, profiles: bool | None) -> bytes:
         lists = checked_vary({} if vary is None else vary, self._method_settings())
+        scene = self._settled()
+        profiles = bool(scene.names) if profiles is None else profiles
         # With a source of its own, for the worker may be using this explorer's.
-        return page_html(DataSource(self), self._current(), self._settings(), lists).encode()
+        return page_html(DataSource(self), scene, self._settings(), lists, profiles).encode()
 
     def _small_coassociation(self) -> Floats:
         evidence = self.result.evidence
@@ -260,6 +296,22 @@ class Explorer(Dashboard):
             raise ValueError("selection takes the positions of rows, from 0, or a mask.")
         return np.unique(rows) if rows.size else _NO_ROWS
 
+    @traitlets.validate("cluster_names")
+    def _check_names(self, proposal: Any) -> Any:
+        return proposal.value if self._are_shown(proposal.value) else checked_names(proposal.value)
+
+    def _are_shown(self, names: Any) -> bool:
+        """Whether these come from the scene, and not from the user."""
+        return bool(self.shown and names is self.shown.names)
+
+    def _rename(self, names: dict[int, str]) -> None:
+        naming, scene = Naming(names), self.shown
+        # The numbers mean the clusters on screen, unless others are on their way.
+        changing = self._due or self._given & set(self._method_settings())
+        if scene and self.is_current(scene.settings) and not changing:
+            names_in(scene.result, scene.data, naming)
+        self._naming = naming
+
     @traitlets.validate("k_range")
     def _check_k_range(self, proposal: Any) -> Any:
         if proposal.value is not None and np.shape(proposal.value) != (2,):
@@ -274,6 +326,8 @@ class Explorer(Dashboard):
 
     def _setting_changed(self, change: Any) -> None:
         """Settings that follow from another change with it."""
+        if change.name == "cluster_names":
+            return None if self._are_shown(change.new) else self._rename(change.new)
         with self.as_one_change():
             name, chosen = change.name, change.new is not None
             if name == "scenario" and chosen:
@@ -295,7 +349,10 @@ class Explorer(Dashboard):
             elif name == "dataset" and change.new not in DATASETS and self._teaching:
                 self._follow(recipe="auto")
             if name in ROW_SETTINGS and self.shown:
-                self._follow(selection=_NO_ROWS, focus=None)
+                self._follow(selection=_NO_ROWS, focus=None, cluster_names={}, _new_rows=None)
+                self._naming = Naming(self.cluster_names)
+            if self.colour_by not in OWN_COLOURS and _changes_columns(change):
+                self._follow(colour_by="cluster")
             if self.scenario and not self._matches(self.scenario):
                 self.scenario = None
             super()._setting_changed(change)
@@ -322,3 +379,11 @@ class Explorer(Dashboard):
             pointing = failed and scene.settings.view != WhyTab.name
             self.status.pointer = "It misses the classes. See why" if pointing else ""
         self._method.show(scene)
+        if scene.settings._naming is self._naming:
+            self.cluster_names = scene.names
+
+
+def _changes_columns(change: Any) -> bool:
+    if change.name == "annotations":
+        return isinstance(change.old, pd.DataFrame)
+    return change.name in ("dataset", "_own_data", "read_options", "transposed")

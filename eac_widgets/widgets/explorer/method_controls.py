@@ -8,15 +8,20 @@ import ipywidgets
 from sklearn.cluster import AgglomerativeClustering, BisectingKMeans
 from sklearn.mixture import GaussianMixture
 
+from eac_widgets.core.metric import METRICS
 from eac_widgets.core.partitions import INITS
+from eac_widgets.data.columns import unique_names
+from eac_widgets.data.value import Data
 from eac_widgets.recipes.planning import K_RULES, LINKAGES, RECIPES
 from eac_widgets.widgets.base import controls
+from eac_widgets.widgets.base.metric_labels import METRIC_LABELS
 from eac_widgets.widgets.base.owner import Owner
 from eac_widgets.widgets.base.player import Player
 from eac_widgets.widgets.explorer.scenarios import SCENARIOS
-from eac_widgets.widgets.explorer.scene import Scene
+from eac_widgets.widgets.explorer.scene import OWN_COLOURS, Scene
 
 _FOCUS = "co-association"
+_MOST_COLUMNS = 200
 _BASES = {
     None: "k-means",
     GaussianMixture(reg_covar=1e-4, max_iter=20, tol=1e-2): "Gaussian mixture",
@@ -29,10 +34,17 @@ def _or_recipe(values: Iterable[str]) -> dict[Any, str]:
     return {None: "recipe's choice"} | {value: value for value in values}
 
 
+def _columns(data: Data) -> list[str]:
+    if data.table is None:
+        return list(data.feature_names[:_MOST_COLUMNS])
+    return unique_names(data.table.frame.columns[:_MOST_COLUMNS])
+
+
 class MethodControls:
     def __init__(self, ex: Owner) -> None:
         self._explorer = ex
         self._k_range, self._k = (2, 2), 1
+        self._columns: list[str] = []
         self.recipe = controls.dropdown(
             ex,
             "recipe",
@@ -93,6 +105,13 @@ class MethodControls:
             "Chooses k, unless it is fixed",
             to_trait=self._free_the_cut,
         )
+        self._metric = controls.dropdown(
+            ex,
+            "metric",
+            "Metric",
+            {name: label for name, label in METRIC_LABELS.items() if name in METRICS},
+            "The distance between rows. Correlation compares their shapes, whatever their levels",
+        )
         self._ensemble_controls = [
             self._k_range_control,
             controls.dropdown(
@@ -128,6 +147,7 @@ class MethodControls:
             ),
         ]
         self.folded = [
+            self._metric,
             rule,
             self._k_control,
             *self._ensemble_controls,
@@ -180,7 +200,7 @@ class MethodControls:
     def _colourings(self) -> dict[str, str]:
         """A point that was clicked colours the others, and is an entry for as long as it does."""
         ex = self._explorer
-        names = [*ex.traits()["colour_by"].values, *[_FOCUS] * (ex.focus is not None)]
+        names = [*OWN_COLOURS, *[_FOCUS] * (ex.focus is not None), *self._columns]
         return {name: name for name in names}
 
     def _drop_the_focus(self, colour_by: str) -> str:
@@ -197,6 +217,10 @@ class MethodControls:
         self.size.show(max=given.n_partitions if given else 500)
         for binding in self._ensemble_controls:
             controls.set_visible(binding.control, not given)
+        fixed = scene.data.is_distances and scene.settings.metric != "precomputed"
+        controls.set_visible(self._metric.control, not (given or fixed))
+        self._columns = [*(track.name for track in scene.tracks), *_columns(scene.data)]
+        self._colours.offer(self._colourings())
         n = result.tree.n_leaves
         self._k_range, self._k = result.k_range, result.n_clusters
         self._k_range_control.show(max=min(n, max(20, 5 * isqrt(n))))

@@ -17,6 +17,7 @@ from eac_widgets.widgets.base.canvas import Use
 from eac_widgets.widgets.base.traits import Settings
 from eac_widgets.widgets.data_source.source import DataSource
 from eac_widgets.widgets.explorer.charts import MOSAIC, MethodCharts
+from eac_widgets.widgets.explorer.report import report_html
 from eac_widgets.widgets.explorer.scene import ROW_SETTINGS, Scene, on_own_rows
 from eac_widgets.widgets.explorer.scene_maker import SceneMaker
 from eac_widgets.widgets.explorer.tabs.panels import USES
@@ -49,7 +50,11 @@ def checked_vary(vary: Any, known: Sequence[str]) -> dict[str, list[Any]]:
 
 
 def page_html(
-    source: DataSource, current: Scene, settings: Settings, vary: dict[str, list[Any]]
+    source: DataSource,
+    current: Scene,
+    settings: Settings,
+    vary: dict[str, list[Any]],
+    profiles: bool,
 ) -> str:
     """``current`` is the scene of ``settings``. ``source`` loads the data for the others."""
     maker, charts = SceneMaker(current), MethodCharts(_SCORED_CUTS, FINE)
@@ -57,18 +62,18 @@ def page_html(
     if vary.keys() & set(_CUT):
         fixed |= dict.fromkeys(_CUT)
     if vary.keys() & set(ROW_SETTINGS):
-        fixed["selection"] = settings.selection[:0]
+        fixed |= {"selection": settings.selection[:0], "_naming": None}
     blobs: dict[bytes, int] = {}  # Results share many of their parts.
     results = []
     for values in product(*vary.values()):
         chosen = Settings(**fixed | dict(zip(vary, values, strict=True)))
-        scene = replace(current, settings=on_own_rows(chosen, current.data))
+        scene = replace(current, settings=on_own_rows(chosen, current.data), colouring=None)
         if vary:
             scene = maker.scene(source, chosen, no_progress)
         parts = {name: blobs.setdefault(part, len(blobs)) for name, part in _parts(scene, charts)}
+        report = report_html(scene) if profiles else ""
         # Not the data's summary, which names columns that the page does not show.
-        summary = " · ".join(filter(None, [scene.result.note, scene.result.explanation]))
-        results.append({"summary": summary, "parts": parts})
+        results.append({"summary": scene.about_result, "report": report, "parts": parts})
     page = {
         "uses": [vars(Use(**use | _OFFLINE.get(n, {}))) | {"name": n} for n, use in USES.items()],
         "theme": packing.THEME,

@@ -9,6 +9,7 @@ import pandas as pd
 
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.words import plural
+from eac_widgets.core.metric import ANGULAR
 from eac_widgets.core.options import Options
 from eac_widgets.core.result import Result
 from eac_widgets.data.columns import unique_names
@@ -17,9 +18,12 @@ from eac_widgets.data.value import Data
 from eac_widgets.plots.base.chart import Chart
 from eac_widgets.plots.base.cuts import Cursor, Cuts
 from eac_widgets.plots.base.projection import Projection
+from eac_widgets.plots.method.names import with_name_legend
 from eac_widgets.plots.method.scatter import scatter_chart
+from eac_widgets.plots.method.tracks import Colouring
 from eac_widgets.widgets.base.row_names import RowNames
 from eac_widgets.widgets.base.traits import Settings
+from eac_widgets.widgets.explorer.naming import Names, add_names
 
 ROW_SETTINGS = (
     "dataset",
@@ -31,6 +35,8 @@ ROW_SETTINGS = (
     "transposed",
 )
 """Settings after which a row's position means another row."""
+OWN_COLOURS = ("cluster", "confidence", "class")
+"""The values of ``colour_by`` that are not columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +50,9 @@ class Scene:
     points: Projection
     styles: Ints  # (n_clusters,) each cluster's colour and marker
     cuts: Cuts
+    names: Names
+    tracks: list[Colouring]
+    colouring: Colouring | None  # Of the column that ``colour_by`` names.
 
     @cached_property
     def cursor(self) -> Cursor:
@@ -55,9 +64,19 @@ class Scene:
 
     def scatter(self, title: str, styles: Ints | None = None) -> Chart:
         """The rows in these styles, or else in their clusters'."""
-        styles = self.styles[self.result.labels] if styles is None else styles
+        if styles is None:
+            chart = self.scatter(title, self.styles[self.result.labels])
+            return with_name_legend(chart, self.names, self.styles)
         names, kept = RowNames(self.data), self.settings.selection
         return scatter_chart(self.points, styles, title, names, kept)
+
+    def name_of(self, cluster: int) -> str:
+        """The user's name for it, or else its number."""
+        return self.names.get(cluster, str(cluster))
+
+    @property
+    def metric(self) -> str:
+        return self.data.metric(self.settings.metric)
 
     @property
     def has_classes(self) -> bool:
@@ -68,12 +87,22 @@ class Scene:
         """The status line."""
         count = len(self.settings.selection)
         selected = f"{plural(count, 'row')} selected" if count else ""
-        parts = [selected, self.data.summary, self.result.note, self.result.explanation]
+        parts = [selected, self.data.summary, self.about_result]
+        return " · ".join(filter(None, parts))
+
+    @property
+    def about_result(self) -> str:
+        result, metric = self.result, self.metric
+        # The explanation gives the verdict where that has a say in k.
+        untold = result.verdict and result.plan.cut_is_given and result.structure != "none"
+        parts = [f"{metric} distance" * (metric in ANGULAR and not self.data.given), result.note]
+        parts += [f"{result.structure} groups" if untold else "", result.explanation]
         return " · ".join(filter(None, parts))
 
     def labelled_table(self) -> pd.DataFrame:
         data, result = self.data, self.result
         table = label_table(data.frame(), result.labels, result.confidence, data.kept)
+        add_names(table, table.iloc[:, -2], self.names)
         extras: dict[str, Any] = {}
         if len(selection := self.settings.selection):
             extras["selected"] = np.isin(np.arange(len(table)), data.table_rows(selection))

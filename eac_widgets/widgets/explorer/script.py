@@ -8,6 +8,8 @@ from eac_widgets.widgets.export.script import ScriptWriter
 def explorer_script(scene: Scene) -> str:
     writer = ScriptWriter()
     (_combine if scene.data.given else _fit)(writer, scene)
+    if scene.names:
+        writer.lines.append(f"cluster_names = {writer.literal(scene.names, 'cluster_names')}")
     return writer.text()
 
 
@@ -18,6 +20,8 @@ def _fit(writer: ScriptWriter, scene: Scene) -> None:
         for name, value in vars(scene.options).items()
         if type(value) is not type(defaults[name]) or value != defaults[name]
     }
+    if scene.metric != "euclidean":
+        options["metric"] = scene.metric
     writer.lines.append(f"model = ew.EAC({writer.keywords(options)}).fit({rows})")
     writer.end_with_labels("model.labels_", scene.data)
 

@@ -20,6 +20,7 @@ from eac_widgets.plots.hierarchy.step_tree import step_tree_chart
 from eac_widgets.plots.hierarchy.worksheet import worksheet_chart
 from eac_widgets.plots.method.lifetime import cuts_ahead
 from eac_widgets.plots.method.scatter import following_the_cut, headlines, scatter_chart
+from eac_widgets.plots.method.tracks import colourings, with_tracks
 from eac_widgets.plots.method.tree import tree_chart, with_cut
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
@@ -134,9 +135,11 @@ class ClustersTab(_HierarchyTab):
             title = headlines(tree, ks, truth, slice(None))
             points = scatter_chart(scene.points, labels, title, RowNames(data))
             cut = with_cut(tree_chart(tree, heights), tree, heights, ks)
+            tracks = colourings(scene.annotations.values())
+            cut = with_tracks(cut, tracks, tree.order, "bottom")
             return following_the_cut(points, tree.starts), cut
 
-        points, cut = self.memo("charts", (tree, scene.points, ks), charts)
+        points, cut = self.memo("charts", (tree, scene.points, ks, scene.annotations), charts)
         yield together(
             self.board.link(Cursor(result.n_clusters, gesture=scene.settings._gesture), scene.cuts),
             canvases["clusters"].paint(points),

@@ -72,14 +72,16 @@ class ChooseKTab(Tab):
         data, options, result = scene.data, scene.options, scene.result
         k_range, seed, monti = usual_k_range(result), result.seed, None
         if data.X is not None:
+            points = data.X if data.given else result.leaves.points  # Those follow the metric.
             monti = self.memo(
                 "monti",
-                (data, k_range, seed),
-                lambda: quick_stability(data.X, k_range, seed, options.n_jobs, progress),
+                (data, scene.metric, k_range, seed),
+                lambda: quick_stability(points, k_range, seed, options.n_jobs, progress),
             )
+        uncut = replace(options, n_clusters=None, distance_threshold=None)
         return self.memo(
             "evidence",
-            (data, k_range, replace(options, n_clusters=None, distance_threshold=None)),
+            (data, scene.metric, k_range, uncut),
             lambda: evidence_for_k(
                 result, k_range, options=options, monti=monti, progress=progress
             ),

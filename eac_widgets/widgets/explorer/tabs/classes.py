@@ -38,7 +38,7 @@ class ClassesTab(Tab):
             self.board.link(scene.cursor),
             canvases["found"].paint(scene.scatter(headline(labels, truth))),
             canvases["classes"].paint(scene.scatter(title, styled(truth, styles))),
-            canvases["confusion"].paint(labels, truth, data.class_names, scene.styles),
+            canvases["confusion"].paint(labels, truth, data.class_names, scene.styles, scene.names),
         )
 
 

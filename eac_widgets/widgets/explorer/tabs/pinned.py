@@ -13,6 +13,7 @@ from eac_widgets.plots.base.chart import Chart
 from eac_widgets.plots.base.cuts import Cursor, resolved
 from eac_widgets.plots.base.marks import Points
 from eac_widgets.plots.base.style import ALERT
+from eac_widgets.plots.method.names import with_name_ticks
 from eac_widgets.plots.method.scatter import headline
 from eac_widgets.plots.method.tree import heights_of, marked_link, tree_chart, with_cut
 from eac_widgets.widgets.base import controls
@@ -55,7 +56,7 @@ class PinnedTab(Tab):
         changed = _changed(pinned, scene, self.dashboard.trait_names(role="setting"))
         charts, words = self.memo(
             "compared",
-            (pinned, scene.result, scene.points),
+            (pinned, scene.result, scene.points, scene.names),
             lambda: _compare(pinned, scene, changed),
         )
         yield together(
@@ -173,4 +174,5 @@ def _tree(scene: Scene, title: str, merge: int | None) -> Chart:
     chart = with_cut(tree_chart(tree, heights, title), tree, heights, (k,))
     overlay = [] if merge is None else marked_link(tree, heights, merge)
     chart = resolved(replace(chart, overlay=overlay), scene.cuts, Cursor(k))
+    chart = with_name_ticks(chart, scene.names, scene.result.cut.labels[tree.order])
     return replace(chart, x=replace(chart.x, label="", tree_order=False))

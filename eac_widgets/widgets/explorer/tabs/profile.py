@@ -2,71 +2,62 @@
 
 from collections.abc import Iterator
 from functools import partial
-from html import escape
 
-import numpy as np
+import ipywidgets
 
-from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
-from eac_widgets._support.words import plural, shorten
-from eac_widgets.analysis.profiles import Profiles, profile_clusters
-from eac_widgets.plots.base.style import colour_of
 from eac_widgets.plots.profile import profile_chart
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Canvas
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.worker import Update, together
+from eac_widgets.widgets.explorer import report
 from eac_widgets.widgets.explorer.scene import Scene
 
-_MOST_DESCRIBED = 30
-_MOST_WITHOUT_MARKERS = 20
+_MOST_LISTED = 200
 
 
 class ProfileTab(Tab):
     label = "Profile"
-    tooltip = "Which features set each cluster apart"
+    tooltip = "Which features set each cluster apart, and the clusters' names"
 
     def build(self) -> None:
-        self._canvas = Canvas("profile", profile_chart)
-        self._words = controls.text_area()
+        self._canvas, self._words = Canvas("profile", profile_chart), controls.text_area()
+        self._cluster = ipywidgets.Dropdown(options=[0], description="Cluster")
+        self._name = controls.Binding(
+            self.dashboard,
+            "cluster_names",
+            ipywidgets.Text(description="Name", continuous_update=False, placeholder="type, Enter"),
+            lambda names: names.get(self._cluster.value, ""),
+            lambda name: self.dashboard.cluster_names | {self._cluster.value: name},
+        )
+        self._cluster.observe(lambda _: self._name.show(), "value")
+        naming = controls.row(self._cluster.add_class("eac-short"), self._name)
+        beside = ipywidgets.VBox([naming.add_class("eac-naming"), self._words])
         mosaic = ["profile profile profile words words"]
-        self.board = Board(mosaic, [self._canvas], extras={"words": self._words})
+        self.board = Board(mosaic, [self._canvas], extras={"words": beside})
 
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
-        show_words = partial(setattr, self._words, "value")
-        measured = scene.data.X is not None and not scene.data.is_distances
-        possible = measured and scene.result.n_clusters > 1
-        show_canvas = partial(self.board.hide, *["profile"] * (not possible))
-        if not possible:
-            lack = "measurements of the rows" if not measured else "two clusters"
-            why = controls.paragraphs(f"A profile needs {lack}.")
-            yield together(show_canvas, partial(show_words, why))
+        if lack := report.lack_of_profiles(scene):
+            yield partial(self._show, scene, controls.paragraphs(lack), "profile")
             return
         progress("Profiling the clusters", 0.0)
-        profiles, styles = self.memo("profiles", scene.result, lambda: _profiles(scene))
-        words = partial(show_words, _describe(profiles, styles))
-        yield together(show_canvas, self._canvas.paint(profiles, styles), words)
-
-
-def _profiles(scene: Scene) -> tuple[Profiles, Ints]:
-    data = scene.data
-    profiles = profile_clusters(data.measured(), scene.result.labels, data.feature_names)
-    return profiles, scene.styles[list(map(int, profiles.clusters))]
-
-
-def _describe(profiles: Profiles, styles: Ints) -> str:
-    parts, markers = [], profiles.markers()
-    for i in np.argsort(-profiles.sizes, kind="stable")[:_MOST_DESCRIBED]:
-        traits = profiles.describe(i)
-        if profiles.n_numbers > _MOST_WITHOUT_MARKERS:
-            own = markers["feature"][markers["cluster"] == profiles.clusters[i]]
-            traits.append(f"markers: {', '.join(map(shorten, own)) or 'none'}")
-        lines = (f'<span class="eac-trait">{escape(trait)}</span>' for trait in traits)
-        parts.append(
-            f'<p><span class="eac-swatch" style="color: {colour_of(styles[i])}">■</span> '
-            f"<b>Cluster {profiles.clusters[i]}</b>, {plural(profiles.sizes[i], 'row')}<br>"
-            f"{''.join(lines) or 'No mean stands out.'}</p>"
+        profiles = self.memo("profiles", scene.result, lambda: report.profiles_of(scene))
+        drawn = self.memo(
+            "named",
+            (profiles, scene.names),
+            lambda: (
+                report.named(profiles, scene),
+                scene.styles[list(map(int, profiles.clusters))],
+            ),
         )
-    which = "Each cluster's" if len(parts) == len(styles) else "The largest clusters'"
-    return controls.paragraphs(f"{which} means, against those of all rows.") + "".join(parts)
+        show = partial(self._show, scene, report.describe(profiles, scene))
+        yield together(show, self._canvas.paint(*drawn))
+
+    def _show(self, scene: Scene, words: str, *hidden: str) -> None:
+        self.board.hide(*hidden)
+        self._words.value = words
+        clusters = tuple(range(min(scene.result.n_clusters, _MOST_LISTED)))
+        if clusters != self._cluster.options:
+            self._cluster.options = clusters

@@ -61,9 +61,12 @@ class TrustTab(Tab):
             canvases["confidence"].paint(
                 by_value(scene.scatter("Which rows to distrust"), result.confidence, "confidence")
             ),
-            canvases["by_cluster"].paint(result, scene.styles),
+            canvases["by_cluster"].paint(result, scene.styles, scene.names),
             partial(
-                setattr, self._rows, "value", self.memo("rows", result, lambda: _listing(scene))
+                setattr,
+                self._rows,
+                "value",
+                self.memo("rows", (result, scene.names), lambda: _listing(scene)),
             ),
         ]
         if self._settled_for is not result:
@@ -97,7 +100,11 @@ def _listing(scene: Scene) -> str:
         why = "With one cluster, no" if result.n_clusters == 1 else "No"
         return controls.paragraphs(f"{why} row is in doubt.", remark)
     cells = [
-        (scene.data.row_name(row), result.labels[row], f"{result.confidence[row]:.2f}")
+        (
+            scene.data.row_name(row),
+            scene.name_of(result.labels[row]),
+            f"{result.confidence[row]:.2f}",
+        )
         for row in rows.tolist()
     ]
     table = controls.table(["row", "cluster", "confidence"], cells)

@@ -2,7 +2,8 @@
 
 import { TICK_FONT, drawAxis, scaleOf, ticksOf } from "./axes.js";
 import { wordsAt } from "./link.js";
-import { BAND, drawMark } from "./marks.js";
+import { drawMark } from "./marks.js";
+import { marksOf } from "./picking.js";
 import { Pixels } from "./pixels.js";
 import { FONT, LINE, measure, sizeToFit, wrap, write } from "./text.js";
 
@@ -26,15 +27,20 @@ function drawHeading({ context, link, theme }, chart, { width, tools }) {
   if (fits) write(context, note, EDGE + room, 11, { align: "right", colour: theme.ink });
   else if (note) write(context, note, EDGE, (y += LINE), { align: "left", colour: theme.ink, room: width - 2 * EDGE });
   let x = Infinity;
-  for (const [label, colour, marker] of chart.legend) {
-    const needed = 13 + measure(context, label, { size: TICK_FONT });
-    if (x + needed > width) [x, y] = [EDGE, y + LINE + 1];
-    const pixels = new Pixels(context, { left: x, top: y - 6, width: 11, height: 11 });
-    pixels.stamp(marker, marker === "ring" ? 10 : 8, colour)(x + 5, y - 0.5);
-    pixels.flush();
-    write(context, label, x + 13, y, { size: TICK_FONT, align: "left", colour: theme.ink, room: width - x - 15 });
-    x += needed + 10;
-  }
+  const widthOf = (/** @type {Chart["legend"][0]} */ [label, , marker]) => (marker ? 13 : 0) + measure(context, label, { size: TICK_FONT, bold: !marker });
+  chart.legend.forEach(([label, colour, marker], i) => {
+    // A heading stays on the line of its first key.
+    const needed = chart.legend.slice(i, i + (marker ? 1 : 2)).reduce((sum, key) => sum + widthOf(key), marker ? 0 : 7);
+    if (x + needed > width - 2) [x, y] = [EDGE, y + LINE];
+    if (marker) {
+      const pixels = new Pixels(context, { left: x, top: y - 6, width: 11, height: 11 });
+      pixels.stamp(marker, marker === "ring" ? 10 : 8, colour)(x + 5, y - 0.5);
+      pixels.flush();
+    }
+    const start = x + (marker ? 13 : 0);
+    write(context, label, start, y, { size: TICK_FONT, bold: !marker, align: "left", colour: theme.ink, room: width - start - 2 });
+    x += widthOf(chart.legend[i]) + 7;
+  });
   return y + 12;
 }
 
@@ -70,7 +76,9 @@ function drawColourBar({ context, plot, theme }, { colours, ticks, label }, left
 /** @param {Omit<ChartSheet, "plot" | "growth">} blank @param {Chart} chart @param {Mark[]} marks @param {Room} room */
 export function drawChart(blank, chart, marks, room) {
   const { context, link, theme } = blank;
-  const band = (/** @type {string} */ side) => (marks.some((mark) => mark.kind === "Bands" && mark.side === side) ? BAND + 2 : 0);
+  const bandsAt = (/** @type {string} */ side) => marksOf(marks, "Bands").filter((mark) => mark.side === side);
+  const band = (/** @type {string} */ side) => Math.max(0, ...bandsAt(side).map(({ offset, width }) => offset + width + 2));
+  const labelled = Math.max(0, ...bandsAt("bottom").map(({ label, width }) => (label ? measure(context, label, { size: width + 1 }) + 5 : 0)));
   const top = drawHeading(blank, chart, room) + band("top");
   const right = room.width - band("right") - (chart.colour_bar ? COLOUR_BAR : EDGE + 3);
   const label = (/** @type {Axis} */ axis) => (axis.label ? LINE + 2 : 0) + 3;
@@ -85,7 +93,7 @@ export function drawChart(blank, chart, marks, room) {
   for (let round = 0, deepest = [0, 0]; round < 2; round++, [across, up] = tick()) {
     deepest = [Math.max(deepest[0], across.depth), Math.max(deepest[1], up.depth)];
     const [bottom, left] = [label(chart.x) + deepest[0] + band("bottom"), label(chart.y) + deepest[1] + band("left")];
-    plot = plotIn(chart, room.limits, [left + 2, top, right, room.height - bottom]);
+    plot = plotIn(chart, room.limits, [Math.max(left, labelled) + 2, top, right, room.height - bottom]);
   }
   const growth = Math.max(0.8, Math.min(1.6, Math.sqrt(plot.width * plot.height) / USUAL_SIDE));
   const sheet = { ...blank, plot, growth };

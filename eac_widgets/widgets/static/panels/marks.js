@@ -6,8 +6,6 @@ import { FONT, LINE, measure, sizeToFit, write } from "./text.js";
 
 /** @typedef {{context: CanvasRenderingContext2D, plot: Plot, link: import("./link.js").Link, theme: Theme, growth: number}} Sheet */
 
-export const BAND = 6;
-
 /** Element i's style at the current cut, or -1. @param {Paint} mark @param {number} i @param {Sheet} sheet */
 function styleAt({ by_cluster, leaves, styles }, i, { link }) {
   if (!by_cluster || !leaves) return styles ? styles[i] : -1;
@@ -143,14 +141,19 @@ function drawMatrix(mark, { context, plot }) {
 
 /** @param {Bands} mark @param {Sheet} sheet */
 function drawBands(mark, sheet) {
-  const [{ context, plot, link }, { side, spans }] = [sheet, mark];
+  const [{ context, plot, link }, { side, spans, offset, width: thick }] = [sheet, mark];
   const { left, top, width, height } = plot;
   /** @type {number[][]} The start, stop and style of each. */
   let bands = runsOf(link.chosen).filter(([a]) => link.chosen[a]).map(([a, b]) => [a, b, -1]);
   if (spans) bands = Array.from({ length: spans.length / 2 }, (_, i) => [spans[2 * i], spans[2 * i + 1], styleAt(mark, i, sheet)]);
   else if (mark.of === "clusters") bands = runsOf(link.branches).map(([a, b]) => [a, b, link.styleOf(a, a)]);
   const level = side === "top" || side === "bottom";
-  const beside = { top: top - BAND - 1, bottom: top + height + 1, left: left - BAND - 1, right: left + width + 1 }[side] ?? 0;
+  const [before, after] = [-offset - thick - 1, offset + 1];
+  const beside = { top: top + before, bottom: top + height + after, left: left + before, right: left + width + after }[side] ?? 0;
+  const toRight = side === "top";
+  const spare = (toRight ? context.canvas.width / context.getTransform().a - left - width : left) - 5;
+  const look = { size: thick + 1, colour: sheet.theme.ink, room: spare };
+  write(context, mark.label, toRight ? left + width + 3 : left - 3, beside + thick / 2, { ...look, align: toRight ? "left" : "right" });
   context.lineWidth = 1.5;
   for (const [a, b, style] of bands) {
     context.fillStyle = context.strokeStyle = colourOf(mark, style, sheet);
@@ -163,8 +166,8 @@ function drawBands(mark, sheet) {
     const [scale, low, room] = level ? [plot.x, left, width] : [plot.y, top, height];
     const [from, to] = [Math.max(low, scale.at(a)), Math.min(low + room, scale.at(b))];
     if (to <= from) continue;
-    if (level) context.fillRect(from, beside, Math.max(1, to - from), BAND);
-    else context.fillRect(beside, from, BAND, Math.max(1, to - from));
+    if (level) context.fillRect(from, beside, Math.max(1, to - from), thick);
+    else context.fillRect(beside, from, thick, Math.max(1, to - from));
   }
 }
 

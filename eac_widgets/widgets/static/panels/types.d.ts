@@ -20,7 +20,7 @@ interface Strokes extends Paint { kind: "Strokes"; paths: Numbers; width: number
 interface Boxes extends Paint { kind: "Boxes"; corners: Numbers; outline: number }
 interface Texts extends Paint { kind: "Texts"; xy: Numbers; texts: string[]; fit: Pair | null; offsets: Numbers | null }
 interface Matrix extends Paint { kind: "Matrix"; codes: Numbers; rows: Numbers; columns: Numbers; window: number[]; readings: string[] }
-interface Bands extends Paint { kind: "Bands"; side: string; of: string; spans: Numbers | null; tint: number }
+interface Bands extends Paint { kind: "Bands"; side: string; of: string; spans: Numbers | null; tint: number; offset: number; width: number; label: string }
 interface Tiles extends Paint { kind: "Tiles"; xy: Numbers; labels: Numbers; columns: number; aspect: number; captions: string[] }
 type Mark = Points | Strokes | Boxes | Texts | Matrix | Bands | Tiles;
 
