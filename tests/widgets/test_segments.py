@@ -161,14 +161,13 @@ def test_any_column_colours_the_points(explore):
 
 
 def test_a_name_stays_with_its_rows(explore):
-    ex = explore(table := birds(), n_clusters=3)
-    coots = table["species"] == "Coot"
-    ex.cluster_names = {ex.result.labels[2]: "Coot"}
-    for k, expected in ((2, "Coot"), (1, "0"), (3, "Coot")):
+    ex = explore(table := birds()[::-1], n_clusters=3)
+    ex.cluster_names = {2: "Auk"}
+    for k, expected in ((2, {1: "Auk"}), (1, {}), (3, {2: "Auk"})):
         labelled = ex.set(n_clusters=k).labelled_table()
-        found = labelled.get("cluster_name", labelled["cluster"].astype(str))
-        assert set(found[coots]) == {expected}
-        assert ex.cluster_names == ({ex.result.labels[2]: "Coot"} if k > 1 else {})
+        assert ex.cluster_names == expected
+        if expected:
+            assert (labelled["cluster_name"] == "Auk").equals(table["species"] == "Auk")
     assert ex.load(table[::-1]).wait().cluster_names == {}
     with pytest.raises(ValueError, match="A named cluster must be a whole number"):
         ex.cluster_names = {"Coot": 0}
