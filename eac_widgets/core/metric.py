@@ -69,18 +69,18 @@ class _Scaling(Space):
     """Places a row by its distances to the landmarks, with Gower's formula for adding a point."""
 
     landmarks: Ints
-    unit: float  # of the distances, and so of the coordinates
+    unit: float  # The largest distance. In this unit, squares neither overflow nor vanish.
     mean_squares: Floats  # (n_landmarks,) of each one's distances to all
     axes: Floats  # (n_landmarks, d) each eigenvector ÷ the root of its eigenvalue
 
     def place(self, X: Matrix) -> Floats:
-        return self._placed(self._squares(X))
+        return self.unit * self._placed(self._squares(X))
 
     def residuals(self, X: Matrix) -> Floats:
         squares = self._squares(X)
         from_centre = squares.mean(axis=1) - self.mean_squares.mean() / 2
         unplaced: Floats = from_centre - (self._placed(squares) ** 2).sum(axis=1)
-        return np.sqrt(unplaced.clip(0))
+        return self.unit * np.sqrt(unplaced.clip(0))
 
     def _squares(self, D: Matrix) -> Floats:
         _refuse_sparse(D)

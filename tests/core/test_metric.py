@@ -44,9 +44,9 @@ def test_scaling_keeps_the_distances_of_fitted_and_new_rows(n, d):
     D, to_new = squareform(pdist(X)), cdist(new, X)
     space = space_of(D, "precomputed")
     placed = space.place(D)
-    np.testing.assert_allclose(pdist(placed) * D.max(), pdist(X), atol=1e-8)
+    np.testing.assert_allclose(pdist(placed), pdist(X), atol=1e-8)
     found = np.hypot(cdist(space.place(to_new), placed), space.residuals(to_new)[:, None])
-    np.testing.assert_allclose(found * D.max(), to_new, atol=1e-6)
+    np.testing.assert_allclose(found, to_new, atol=1e-6)
 
 
 @pytest.mark.parametrize("metric", ANGULAR)

@@ -64,9 +64,7 @@ def test_a_table_of_distances_is_clustered_and_extended_as_such(explore):
     X, names = ew.make_dataset("moons", 220, noise=0.04)[0], [f"p{i}" for i in range(200)]
     D = pd.DataFrame(cdist(X, X[:200]), columns=names)
     ex = explore(D[:200].set_axis(names))
-    np.testing.assert_allclose(
-        cdist(*[ex.result.leaves.points] * 2) * D[:200].max(axis=None), D[:200], atol=1e-7
-    )
+    np.testing.assert_allclose(cdist(*[ex.result.leaves.points] * 2), D[:200], atol=1e-7)
     found = ex.predict(D[200:][names[::-1]])
     expected = ew.EAC(random_state=0).fit(X[:200])
     both = np.append(ex.result.labels, found["cluster"])
