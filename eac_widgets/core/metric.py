@@ -80,7 +80,7 @@ class _Scaling(Space):
         squares = self._squares(X)
         from_centre = squares.mean(axis=1) - self.mean_squares.mean() / 2
         unplaced: Floats = from_centre - (self._placed(squares) ** 2).sum(axis=1)
-        return self.unit * np.sqrt(unplaced.clip(0))
+        return np.asarray(self.unit * np.sqrt(unplaced.clip(0)))
 
     def _squares(self, D: Matrix) -> Floats:
         _refuse_sparse(D)

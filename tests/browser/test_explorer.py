@@ -269,7 +269,7 @@ def test_choose_k_and_then_select_the_doubtful_rows(tab):
 def test_the_export_tab_has_the_page(tab):
     d = tab.show(f"Explorer(view='export', {SMALL})")
     with tab.page.expect_download() as pending:
-        d.press(".html")
+        d.root.get_by_title("Web page as .html").click()
     assert pending.value.suggested_filename == "circles_page.html"
     assert 'id="eac-page"' in pending.value.path().read_text("utf-8")
 

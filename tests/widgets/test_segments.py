@@ -175,8 +175,9 @@ def test_names_reach_the_panels_and_the_exports_as_text(explore, tmp_path):
     ex, name = explore(table := birds()), "=<b>$a^$"
     ex.set(n_clusters=3, cluster_names={2: name})
     assert [key.label for key in chart(ex, "clusters").legend] == ["0", "1", name]
-    for panel in ("coassociation", "dendrogram"):
-        assert [text for _, text in chart(ex, panel).x.ticks] == [name]
+    for axis in (chart(ex, "coassociation").y, chart(ex, "dendrogram").x):
+        ((middle, text),) = axis.ticks
+        assert (text, ex.result.labels[ex.result.tree.order[int(middle)]]) == (name, 2)
     assert name in chart(ex, "confusion", "classes").description
     assert name in chart(ex, "profile", "profile").description
     ex.figure().savefig(io.BytesIO())

@@ -48,8 +48,6 @@ def draw(chart: Chart, ax: Axes, cuts: Cuts | None = None, cursor: Cursor | None
         ax.annotate(str(chart.note), (1, 1), (0, 5), **place | PLAIN)
     _set_axis(ax.xaxis, chart.x, _depth(chart, "bottom"))
     _set_axis(ax.yaxis, chart.y, _depth(chart, "left"))
-    if chart.x.tree_order and chart.aspect == "square":  # Too narrow for names side by side.
-        ax.tick_params("x", labelrotation=30)
     if chart.frame != "axes":
         ax.spines[:].set_visible(chart.frame == "box")
         ax.tick_params(length=0)

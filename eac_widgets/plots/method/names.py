@@ -13,7 +13,7 @@ from eac_widgets.plots.base.geometry import runs
 from eac_widgets.plots.base.style import PALETTE
 
 _LEAST_SHARE = 0.05
-"""A name under a narrower cluster would squeeze those of its neighbours."""
+"""A name for a narrower cluster would squeeze those of its neighbours."""
 
 
 def with_name_legend(chart: Chart, names: dict[int, str], styles: Ints) -> Chart:
@@ -27,10 +27,12 @@ def with_name_legend(chart: Chart, names: dict[int, str], styles: Ints) -> Chart
 
 
 def with_name_ticks(chart: Chart, names: dict[int, str], labels: Ints) -> Chart:
-    """Each name under its cluster. ``labels`` are in tree order, as the x axis is."""
+    """Each name beside its cluster's rows, or else under it. ``labels`` are in tree order."""
     if not names:
         return chart
     spans = runs(labels)
     spans = spans[np.diff(spans)[:, 0] >= _LEAST_SHARE * len(labels)].tolist()
     ticks = [((a + b) / 2, shorten(names[labels[a]], 14)) for a, b in spans if labels[a] in names]
+    if chart.y.tree_order:
+        return replace(chart, y=replace(chart.y, ticks=ticks))
     return replace(chart, x=replace(chart.x, ticks=ticks, label="")) if ticks else chart

@@ -90,7 +90,8 @@ def by_value(chart: Chart, values: Floats, name: str) -> Chart:
     """A scatter chart coloured by each row's value, from 0 to 1."""
     levels = (np.nan_to_num(values) * _LEVELS).clip(0, _LEVELS - 1).astype(np.intp)
     bar = ColourBar(name, _VALUE_SHADES, [(0, "0"), (0.5, "0.5"), (1, "1")])
-    return replace(recoloured(chart, {"styles": levels}, palette=_VALUE_SHADES), colour_bar=bar)
+    chart = recoloured(chart, {"styles": levels}, palette=_VALUE_SHADES)
+    return replace(chart, colour_bar=bar, legend=())
 
 
 def recoloured(chart: Chart, per_row: dict[str, Any], **look: Any) -> Chart:

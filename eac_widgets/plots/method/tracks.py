@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib import colormaps
 
 from eac_widgets._support.arrays import Ints
-from eac_widgets._support.words import shorten
+from eac_widgets._support.words import shorten_middle
 from eac_widgets.data.annotations import Annotation
 from eac_widgets.plots.base.chart import ByK, Chart, ColourBar, Key
 from eac_widgets.plots.base.geometry import runs
@@ -25,7 +25,7 @@ _LEVEL_COLOURS = (
 )
 _OTHER = "#808080"
 _SHADES = colours_of(colormaps["viridis"](np.linspace(0.95, 0, 12)))
-_WIDTH = 9
+_WIDTH, _SPARE_HEIGHT = 9, 68
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ def _of_levels(annotation: Annotation, most: int, first: int) -> Colouring:
     styles = np.append(np.full(len(levels), len(kept)), -1)
     styles[kept] = np.arange(len(kept))
     palette = (*np.roll(_LEVEL_COLOURS, -first)[: len(kept)].tolist(), _OTHER)
-    keys = [Key(shorten(levels[j], 14), palette[i], "s") for i, j in enumerate(kept)]
+    keys = [Key(shorten_middle(levels[j], 14), palette[i], "s") for i, j in enumerate(kept)]
     if others := len(levels) - len(kept):
         keys.append(Key(f"{others:,} others", _OTHER, "s"))
     return Colouring(name, styles[codes], palette, keys)
@@ -91,13 +91,20 @@ def with_tracks(
     bands, legend = [], []
     for i, track in enumerate(tracks):
         styles, lane = track.styles[rows], len(tracks) - 1 - i if side == "top" else i
-        spans, label = runs(styles), shorten(track.name, 10)
+        spans, label = runs(styles), shorten_middle(track.name, 10)
         band = Bands(side, spans=spans, offset=8 + lane * (_WIDTH + 1), width=_WIDTH, label=label)
         bands.append(replace(band, styles=styles[spans[:, 0]], palette=track.palette, colour=FAINT))
-        legend += [Key(shorten(track.name, 18), FAINT, ""), *track.keys] * (side == "bottom")
+        legend += [Key(shorten_middle(track.name, 18), FAINT, ""), *track.keys] * (side == "bottom")
     said, more = chart.description, f" Tracks: {', '.join(track.name for track in tracks)}."
     described = said.within("", more) if isinstance(said, ByK) else said + more
     return replace(chart, description=described, marks=[*chart.marks, *bands], legend=legend)
+
+
+def extra_height(tracks: Sequence[Colouring]) -> int:
+    """The pixels by which a usual panel must grow, for these and their legend to leave it room."""
+    words = [word for track in tracks for word in (track.name[:18], *(k.label for k in track.keys))]
+    lines = -(-sum(6 * len(word) + 20 for word in words) // 600)
+    return max(0, (_WIDTH + 1) * len(tracks) + 14 * lines - _SPARE_HEIGHT)
 
 
 def by_annotation(chart: Chart, colouring: Colouring) -> Chart:

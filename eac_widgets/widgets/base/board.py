@@ -62,12 +62,12 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
                 if name in self._mosaic:
                     canvas.size = (*self._box(name)[2:], 1.0)
 
-    def arrange(self, mosaic: Sequence[str]) -> None:
-        """Show the parts that ``mosaic`` names, and take the others off the page."""
+    def arrange(self, mosaic: Sequence[str], extra: int = 0) -> None:
+        """Show the parts that ``mosaic`` names, and no others. Each row gets ``extra`` pixels."""
         self._mosaic = np.array([row.split() for row in mosaic])
         n_rows, n_columns = self._mosaic.shape
-        self._cell = _USUAL_WIDTH / n_columns, 440 * self._height / n_rows
-        row_height = f"var(--eac-height) * {self._height / n_rows}"
+        self._cell = _USUAL_WIDTH / n_columns, 440 * self._height / n_rows + extra
+        row_height = f"var(--eac-height) * {self._height / n_rows} + {extra}px"
         with self.layout.hold_sync():  # Whole pixels, or the browser blurs the pictures.
             self.layout.grid_template_areas = " ".join(f'"{row}"' for row in mosaic)
             self.layout.grid_template_rows = f"repeat({n_rows}, round({row_height}, 1px))"

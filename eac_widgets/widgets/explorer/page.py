@@ -11,6 +11,7 @@ from typing import Any
 
 from eac_widgets._support.progress import no_progress
 from eac_widgets.plots.method.heatmap import FINE
+from eac_widgets.plots.method.tracks import extra_height
 from eac_widgets.widgets.base import packing
 from eac_widgets.widgets.base.assets import asset, bundle
 from eac_widgets.widgets.base.canvas import Use
@@ -84,6 +85,7 @@ def page_html(
     return Template(asset("page.html")).substitute(
         style=asset("dashboard.css"),
         mosaic=" ".join(f'"{row}" 1fr' for row in MOSAIC) + " / 1fr 1fr 1fr",
+        extra=len(MOSAIC) * extra_height(current.tracks),
         data=json.dumps(page).replace("<", "\\u003c"),  # No text can then end the <script>.
         script=bundle("panels", "page.js"),
     )

@@ -20,7 +20,7 @@ from eac_widgets.plots.hierarchy.step_tree import step_tree_chart
 from eac_widgets.plots.hierarchy.worksheet import worksheet_chart
 from eac_widgets.plots.method.lifetime import cuts_ahead
 from eac_widgets.plots.method.scatter import following_the_cut, headlines, scatter_chart
-from eac_widgets.plots.method.tracks import colourings, with_tracks
+from eac_widgets.plots.method.tracks import colourings, extra_height, with_tracks
 from eac_widgets.plots.method.tree import tree_chart, with_cut
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
@@ -31,6 +31,7 @@ from eac_widgets.widgets.base.worker import Update, together
 from eac_widgets.widgets.hierarchy.scene import HierarchyScene
 
 _STEPS = [*["step tree"] * 5, "words words"]
+_CLUSTERS = ["clusters dendrogram", "clusters confusion"]
 _BY_HAND = [*["step tree"] * 4, *["step table"] * 6, *["words words"] * 2]
 
 
@@ -123,7 +124,7 @@ class ClustersTab(_HierarchyTab):
             ),
             Canvas("confusion", confusion_chart),
         ]
-        self.board = Board(["clusters dendrogram", "clusters confusion"], canvases)
+        self.board = Board(_CLUSTERS, canvases)
 
     def work(self, scene: HierarchyScene, progress: Progress) -> Iterator[Update]:
         result, data, canvases = scene.result, scene.data, self.board.canvases
@@ -131,19 +132,23 @@ class ClustersTab(_HierarchyTab):
         truth = np.full(len(labels), -1) if data.truth is None else data.truth
         ks = cuts_ahead(tree.n_leaves, result.n_clusters)
 
+        tracks = self.memo(
+            "tracks", scene.annotations, lambda: colourings(scene.annotations.values())
+        )
+
         def charts() -> tuple[Chart, Chart]:
             title = headlines(tree, ks, truth, slice(None))
             points = scatter_chart(scene.points, labels, title, RowNames(data))
             cut = with_cut(tree_chart(tree, heights), tree, heights, ks)
-            tracks = colourings(scene.annotations.values())
             cut = with_tracks(cut, tracks, tree.order, "bottom")
             return following_the_cut(points, tree.starts), cut
 
-        points, cut = self.memo("charts", (tree, scene.points, ks, scene.annotations), charts)
+        points, cut = self.memo("charts", (tree, scene.points, ks, tracks), charts)
         yield together(
             self.board.link(Cursor(result.n_clusters, gesture=scene.settings._gesture), scene.cuts),
             canvases["clusters"].paint(points),
             canvases["dendrogram"].paint(cut),
+            partial(self.board.arrange, _CLUSTERS, extra_height(tracks)),
             canvases["confusion"].paint(labels, truth, data.class_names, scene.styles),
         )
 

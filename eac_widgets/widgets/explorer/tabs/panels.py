@@ -1,9 +1,11 @@
 """The five linked panels: partitions, co-association, clusters, dendrogram and lifetimes."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from eac_widgets._support.progress import Progress
+from eac_widgets.plots.method.tracks import extra_height
 from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Canvas
 from eac_widgets.widgets.base.tab import Tab
@@ -62,4 +64,7 @@ class PanelsTab(Tab):
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
         link, canvases = self.board.link(scene.cursor, scene.cuts), self.board.canvases
         charts = self._charts(scene)
-        yield together(link, *(canvases[name].paint(chart) for name, chart in charts.items()))
+        painted = [canvases[name].paint(chart) for name, chart in charts.items()]
+        yield together(
+            link, *painted, partial(self.board.arrange, MOSAIC, extra_height(scene.tracks))
+        )
