@@ -1,15 +1,14 @@
 """Choosing k by contrast: how much harder the clusters are to split than they were to part.
 
-The contrast of k is the geometric mean of two ratios.
+    contrast(k) = ∜(lifetime³ × step / √k)
 
 - Lifetime: the strength that holds a cluster together, over the strength that tied it to its
   sibling, as a geometric mean over the rows.
-- Step: the next split over the last one, as a geometric mean of their strength and their
-  normalised cut, which is the share of each side's links that a split cuts, summed over both.
+- Step: the strength of the next split over that of the last one.
+- The √k lets the simpler answer win where the rest is about equal.
 """
 
 from math import isqrt
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,22 +20,14 @@ from eac_widgets.core.tree import Tree
 from eac_widgets.recipes.auto.strength import Strengths, strengths_of
 
 DOUBTFUL_ROWS = 0.1
-"""A split is charged the links of this many rows, as a small branch can be parted by chance."""
+"""A split made is charged the links of this many rows, as a small branch can part by chance."""
 
 
-_MOST_SPLITS, _TINY = 2000, 1e-9
+_MOST_SPLITS = 2000
 
 
 def score_by_contrast(tree: Tree, evidence: Coassociation, work: Work) -> KScores:
     return KScores("contrast", contrasts(tree, strengths_of(evidence, work)))
-
-
-class Splits(NamedTuple):
-    """The highest merges of a tree, read from the top down. Split j leaves j + 2 clusters."""
-
-    strengths: Floats
-    costs: Floats
-    sides: Ints  # (n_splits, 2) nodes
 
 
 def contrasts(tree: Tree, strengths: Strengths) -> Floats:
@@ -45,25 +36,27 @@ def contrasts(tree: Tree, strengths: Strengths) -> Floats:
     scores[0] = np.nan
     if n < 3:
         return scores
-    held, costs, sides = top_splits(tree, strengths)
+    held, doubts, sides = top_splits(tree, strengths)
     count, sizes = len(held), tree.sizes[sides]
-    doubts = DOUBTFUL_ROWS * (1 / sizes).mean(axis=1)
-    holding, parting = np.log(held + _TINY), np.log(held + doubts)
+    holding, parting = np.log(held), np.log(held + doubts)
 
     # A cluster that outlasts these splits is taken to hold as the strongest of them does.
     own_split = np.minimum(2 * n - 2 - sides, count)
     lives = sizes / n * (np.append(holding, holding.max())[own_split] - parting[:, None])
     ended = np.bincount(own_split.ravel(), lives.ravel(), count + 1)[:count]
     lifetime = np.cumsum(lives.sum(axis=1) - ended)[:-1]
-    step = holding[1:] - parting[:-1] + np.log((costs[1:] + _TINY) / (costs + doubts)[:-1])
-    scores[1:count] = np.exp(lifetime / 2 + step / 4)
+    step = holding[1:] - parting[:-1]
+    scores[1:count] = np.exp((3 * lifetime + step - np.log(np.arange(2, count + 1)) / 2) / 4)
     heights = tree.levels[::-1][:count]
     scores[1:count][heights[1:] == heights[:-1]] = 0  # No cut gives that k.
     return scores
 
 
-def top_splits(tree: Tree, strengths: Strengths) -> Splits:
-    """Those near height 1, where groups hardly touch, and 2√n more."""
+def top_splits(tree: Tree, strengths: Strengths) -> tuple[Floats, Floats, Ints]:
+    """The strengths, the doubts and the two sides of the highest merges, from the top down.
+
+    They are those near height 1, where groups hardly touch, and 2√n more.
+    """
     n = tree.n_leaves
     count = min(n - 1, 2 * isqrt(n) + int(np.count_nonzero(tree.levels > 0.9)), _MOST_SPLITS)
     bounds = tree.boundaries(count + 1)
@@ -82,5 +75,8 @@ def top_splits(tree: Tree, strengths: Strengths) -> Splits:
     )
     so_far = np.append(0, volumes.cumsum())
     both = so_far[high] - so_far[low]
-    held = strengths.of(flows, both.prod(axis=1), shared / tree.sizes[sides].prod(axis=1))
-    return Splits(held, flows * (1 / both).sum(axis=1) / so_far[-1], sides)
+    overlaps = shared / tree.sizes[sides].prod(axis=1)
+    # Coarse votes lower every strength. Unless they lower this doubt too, it hides a small island.
+    usual = np.where(flows > 0, 1, np.median(overlaps) ** strengths.exponent)
+    doubts = DOUBTFUL_ROWS * usual * (1 / tree.sizes[sides]).mean(axis=1)
+    return strengths.of(flows, both.prod(axis=1), overlaps), doubts, sides
