@@ -1,6 +1,7 @@
 """A DataFrame's columns by name, whatever their labels and types are."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -110,8 +111,10 @@ def _trimmed(cell: object) -> str:
 
 
 def spelling_key(name: Any) -> Any:
-    """The same for "Setosa" and "setosa ", but not for "AA" and "Aa"."""
-    return name.strip().casefold() if isinstance(name, str) and len(name) > 2 else name
+    """The same for "Setosa", "setosa " and "Setosa.", but not for "AA" and "Aa"."""
+    if not isinstance(name, str) or len(name) <= 2:
+        return name
+    return unicodedata.normalize("NFKC", name).strip().removesuffix(".").casefold()
 
 
 def one_spelling(classes: pd.Series) -> pd.Series:

@@ -146,3 +146,9 @@ def test_the_log_scale_takes_skewed_amounts_in_any_unit():
 
 def test_the_most_variable_features():
     assert ew.prepare(table(), COLUMNS, "standard", most_variable=2).features == ("b", "d")
+
+
+def test_a_full_stop_or_full_width_letters_make_no_new_level():
+    prepared = ew.prepare(pd.DataFrame({"kind": ["oak", "elm"] * 3}), ["kind"])
+    new = pd.DataFrame({"kind": ["Oak.", "\uff45\uff4c\uff4d"]})
+    np.testing.assert_array_equal(prepared.transform(new), prepared.X[:2])
