@@ -26,13 +26,17 @@ class KScores(NamedTuple):
 
 
 def score_by_lifetime(
-    tree: Tree, evidence: Coassociation, work: Work, k_rule: str | None
+    tree: Tree, evidence: Coassociation, work: Work, k_rule: str | None, judged: bool = False
 ) -> KScores:
-    """With no rule named, ``"lifetime"`` or, where the votes need it, ``"log-lifetime"``."""
+    """With no rule named, ``"lifetime"`` or, where the votes need it, ``"log-lifetime"``.
+
+    If ``judged``, k = 1 is left to the verdict.
+    """
     k_rule = k_rule or (
         "log-lifetime" if needs_log_scale(tree, evidence.partitions) else "lifetime"
     )
-    return KScores(k_rule, lifetimes(tree, k_rule))
+    lives = lifetimes(tree, k_rule)
+    return KScores(k_rule, np.append(np.nan, lives[1:]) if judged else lives)
 
 
 def lifetimes(tree: Tree, k_rule: str) -> Floats:

@@ -57,7 +57,8 @@ class Pipeline:
         verdict = None
         if np.isnan(scores[0]):
             verdict = None if leaves.points is None else judge(leaves.points, work)
-            scores = memo("with k = 1", (tree, verdict), lambda: with_one_cluster(scores, verdict))
+            scored = tree, k_rule, verdict
+            scores = memo("with k = 1", scored, lambda: with_one_cluster(scores, verdict))
 
         k, ceiling = plan.n_clusters or longest_lived(scores), None if plan.linkage == "ward" else 1
         cut = cut_tree(tree, k, plan.distance_threshold, ceiling)

@@ -69,9 +69,11 @@ def make_plan(options: Options, leaves: Leaves, work: Work, n_given: int | None 
         check_number("distance_threshold", options.distance_threshold, 0)
 
     linkage, k_rule = _tree_and_rule(options, *recipe.tree_and_rule(options, n_given is None))
+    judged = n_given is None and k_rule in recipe.judged_rules
+    by_lifetime = partial(score_by_lifetime, k_rule=k_rule, judged=judged)
     stages = Stages(
         robust_tree if linkage == "robust" else partial(link_votes, linkage=linkage),
-        score_by_contrast if k_rule == "contrast" else partial(score_by_lifetime, k_rule=k_rule),
+        score_by_contrast if k_rule == "contrast" else by_lifetime,
         judge,
         fine_votes if linkage == "robust" else _all_votes,
     )

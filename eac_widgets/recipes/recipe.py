@@ -25,3 +25,5 @@ class Recipe(NamedTuple):
     """Completes the plan that the options describe."""
     tree_and_rule: Callable[[Options, bool], tuple[str, str | None]]
     """The linkage and the k rule, for data (True) or for given partitions."""
+    judged_rules: tuple[str, ...] = ()
+    """The lifetime rules that leave k = 1 to the verdict on the data."""

@@ -134,3 +134,9 @@ def test_a_refit_that_fails_changes_nothing():
         model.set_params(n_clusters=99).fit(np.eye(5))
     assert model.n_features_in_ == 2
     np.testing.assert_array_equal(model.predict(MOONS), model.labels_)
+
+
+def test_the_log_lifetime_rule_answers_one_cluster_only_for_one_cloud():
+    model = EAC(k_rule="log-lifetime", random_state=0)
+    assert model.fit(datasets.load_iris().data).n_clusters_ == 2
+    assert model.fit(np.random.default_rng(0).normal(size=(300, 2))).n_clusters_ == 1

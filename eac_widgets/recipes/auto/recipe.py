@@ -47,4 +47,5 @@ def _tree_and_rule(options: Options, has_data: bool) -> tuple[str, str | None]:
     return "robust", "contrast"
 
 
-AUTO = Recipe(_defaults, _two_scales, _tree_and_rule)
+# Coarse votes link every row, so on a log scale one cluster would always live longest.
+AUTO = Recipe(_defaults, _two_scales, _tree_and_rule, judged_rules=("log-lifetime",))
