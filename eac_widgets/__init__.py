@@ -15,6 +15,7 @@ from eac_widgets.hierarchy.coefficients import (
     cophenetic_correlation,
     divisive_coefficient,
 )
+from eac_widgets.rivals.result import FlatResult
 
 if TYPE_CHECKING:
     from eac_widgets import plots, widgets
@@ -40,6 +41,7 @@ __all__ = [
     "EAC",
     "Comparison",
     "Explorer",
+    "FlatResult",
     "HierarchyExplorer",
     "Preparation",
     "Result",

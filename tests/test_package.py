@@ -10,8 +10,8 @@ import eac_widgets as ew
 
 PACKAGE = Path(ew.__file__).parent
 LAYERS = [
-    *("_support", "_kernels", "core", "recipes", "hierarchy", "data", "estimator", "combining"),
-    *("analysis", "plots", "widgets", "cli"),
+    *("_support", "_kernels", "core", "recipes", "rivals", "hierarchy", "data", "estimator"),
+    *("combining", "analysis", "plots", "widgets", "cli"),
 ]
 FIRST_USER = {"matplotlib": "plots", "ipywidgets": "widgets", "anywidget": "widgets"}
 MODULES = {

@@ -27,6 +27,15 @@ class Leaves:
     def exact(self) -> bool:
         return len(self.rows) == len(self.of_row)
 
+    @property
+    def note(self) -> str:
+        if self.exact:
+            return ""
+        return (
+            f"Ran on {len(self.rows):,} representative rows of {len(self.of_row):,}, "
+            "and gave every other row the cluster of its nearest representative."
+        )
+
     @cached_property
     def n_distinct(self) -> int:
         return len(np.unique(first_copies(self.points)))

@@ -106,12 +106,7 @@ class Result:
     @property
     def note(self) -> str:
         """Empty if every row is a leaf, and otherwise a sentence that says what was done."""
-        if self.leaves.exact:
-            return ""
-        return (
-            f"Ran on {len(self.leaf_rows):,} representative rows of {len(self.leaf_of_row):,}, "
-            "and gave every other row the cluster of its nearest representative."
-        )
+        return self.leaves.note
 
     @cached_property
     def structure(self) -> str:
