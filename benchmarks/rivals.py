@@ -54,7 +54,9 @@ def main():
     )
     nmi.loc["mean"], ratios = nmi.mean(), ms.div(ms["eac"], axis=0)
     print(f"Mean NMI of {arguments.draws} draws of {arguments.size} partitions, with the true k\n")
-    print_table(["pool", *nmi], [[name, *map("{:.3f}".format, nmi.loc[name])] for name in nmi.index])
+    print_table(
+        ["pool", *nmi], [[name, *map("{:.3f}".format, nmi.loc[name])] for name in nmi.index]
+    )
     print(f"Median milliseconds, and as a multiple of EAC's (target: at most {MOST_TIME})\n")
     cells = ms.map("{:.1f}".format) + ratios.map(" ({:.1f}×)".format)
     print_table(["pool", *cells], cells.itertuples())

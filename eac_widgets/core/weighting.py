@@ -45,6 +45,9 @@ def list_votes(
         def run(batch: range) -> None:
             split_entropies(listed, batch.start, batch.stop, entropies)
 
-        run_jobs(run, jobs, n_jobs, "Weighing the votes", progress)
+        if len(jobs) == 1:  # So little work takes less time than starting a thread.
+            run(jobs[0])
+        else:
+            run_jobs(run, jobs, n_jobs, "Weighing the votes", progress)
         votes[:] = np.round(votes * np.exp(-entropies / (THETA * listed.total)) / grid) * grid
     return listed

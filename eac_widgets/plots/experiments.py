@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.words import shorten
-from eac_widgets.analysis.experiments.repeats import GRID, Repeats
+from eac_widgets.analysis.experiments.repeats import GRID, Ranking, Repeats
 from eac_widgets.analysis.experiments.sweeps import Sweep
 from eac_widgets.plots.base.chart import Chart
 from eac_widgets.plots.base.drawing import draw
@@ -57,8 +57,11 @@ def repeat_grid(repeats: Repeats, method: str, *, ax: Axes | None = None) -> Axe
     return draw(repeats_chart(repeats, method, project(repeats.X)), axes_or_new(ax, 640, 350))
 
 
-def comparison(repeats: Repeats) -> Figure:
+def comparison(repeats: Repeats | Ranking) -> Figure:
     """The grids of all methods."""
+    if isinstance(repeats, Ranking):
+        name = next(iter(repeats.datasets))
+        raise ValueError(f"The grids show one data set. Pass one, such as result[{name!r}].")
     methods = list(repeats.table["method"].unique())
     n_rows = -(-len(methods) // 2)
     figure = new_figure(930, 250 * max(1, n_rows))

@@ -43,6 +43,13 @@ class Hypergraph:
         H = self.H
         return sparse.csr_array((np.repeat(factors, self.sizes), H.indices, H.indptr), H.shape)
 
+    def labels_of(self, span: slice) -> Ints:
+        """(n_rows,) each row's place among these clusters of one partition, or NO_CLUSTER."""
+        sizes, labels = self.sizes[span], np.full(self.H.shape[1], NO_CLUSTER)
+        rows = self.H.indices[self.H.indptr[span.start] : self.H.indptr[span.stop]]
+        labels[rows] = np.repeat(np.arange(len(sizes)), sizes)
+        return labels
+
     def overlaps(self, labels: Ints, k: int) -> Floats:
         """(n_clusters, k) how many rows of each cluster have each label."""
         return np.asarray(self.H @ one_hot(labels, k))

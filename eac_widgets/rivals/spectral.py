@@ -6,6 +6,7 @@ length 1, and k-means. That starts from the rows that a pivoted QR picks, and so
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import linalg, sparse
@@ -16,8 +17,10 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets.rivals.hypergraph import NO_CLUSTER, one_hot
 
-_MOST_DENSE = 250
-"""Up to this size, LAPACK is quicker than Lanczos iteration."""
+_MOST_FOR_LAPACK = 200
+"""Past this size, Lanczos iteration is quicker."""
+_MOST_FORMED = 1000
+"""Up to this size, the clusters' side of a product is quicker to form than to apply in halves."""
 _TOLERANCE = 1e-4
 _ZERO = 1e-9
 _MOST_ROUNDS = 30
@@ -26,17 +29,9 @@ _MOST_ROUNDS = 30
 def cut_graph(A: Matrix, k: int) -> Ints:
     """The part of each vertex, for sparse symmetric edge weights with a positive diagonal."""
     degrees = A @ np.ones(A.shape[0])
-    scale = degrees**-0.5
-
-    def eigenvectors(known: Floats, count: int) -> Floats:
-        return _leading(
-            lambda x: scale * (A @ (scale * x)),
-            lambda: scale[:, None] * A.toarray() * scale,
-            known,
-            count,
-        )
-
-    return _cut(degrees, connected_components(A, connection="strong")[1], eigenvectors, k)
+    scale = sparse.diags_array(degrees**-0.5)
+    components = connected_components(A, connection="strong")[1]
+    return _cut(degrees, components, partial(_leading, scale @ A @ scale), k)
 
 
 def cut_product(F: Matrix, k: int) -> Ints:
@@ -51,9 +46,10 @@ def cut_product(F: Matrix, k: int) -> Ints:
 
     def eigenvectors(known: Floats, count: int) -> Floats:
         if n <= m:
-            return _leading(lambda x: Gt @ (G @ x), lambda: (Gt @ G).toarray(), known, count)
+            return _leading(_product(Gt, G), known, count)
         # The transfer cut (Li, Wu and Chang, 2012): solve on the smaller side, and carry it over.
-        found = Gt @ _leading(lambda x: G @ (Gt @ x), lambda: (G @ Gt).toarray(), G @ known, count)
+        small = G @ Gt if m <= _MOST_FORMED else _product(G, Gt)
+        found = Gt @ _leading(small, G @ known, count)
         return np.asarray(found / np.linalg.norm(found, axis=0))
 
     starts = np.concatenate([np.zeros(n, F.indptr.dtype), F.indptr])
@@ -81,21 +77,26 @@ def _share_out(sizes: Ints, k: int) -> Ints:
     return parts
 
 
-def _leading(
-    times: Callable[[Floats], Floats], dense: Callable[[], Floats], known: Floats, count: int
-) -> Floats:
+def _product(A: Matrix, B: Matrix) -> LinearOperator:
+    def times(x: Floats) -> Floats:
+        return np.asarray(A @ (B @ x))
+
+    return LinearOperator((A.shape[0], B.shape[1]), times, matmat=times, dtype=float)
+
+
+def _leading(M: Matrix, known: Floats, count: int) -> Floats:
     """Up to ``count`` eigenvectors after the ``known`` ones. Those of eigenvalue 0 say nothing."""
     size = len(known)
-    if size <= max(_MOST_DENSE, 4 * count):
-        wanted = max(size - count, 0), size - 1
-        values, vectors = linalg.eigh(dense() - known @ known.T, subset_by_index=wanted)
+    if size <= max(_MOST_FOR_LAPACK, 4 * count):
+        rest = (M.toarray() if sparse.issparse(M) else M @ np.eye(size)) - known @ known.T
+        values, vectors = linalg.eigh(rest, subset_by_index=(max(size - count, 0), size - 1))
         if len(values) < min(count, size):  # LAPACK's search for a subset can fail among ties.
-            values, vectors = (x[..., -count:] for x in np.linalg.eigh(dense() - known @ known.T))
+            values, vectors = (part[..., -count:] for part in np.linalg.eigh(rest))
     else:
         # Shifted by 1, since ARPACK's tolerance is relative and it cannot start on a zero matrix.
-        rest = LinearOperator((size, size), lambda x: x + times(x) - known @ (x @ known), dtype=float)
-        start = np.random.default_rng(0).standard_normal(size)
-        values, vectors = eigsh(rest, count, which="LA", v0=start, tol=_TOLERANCE)
+        rest = LinearOperator(M.shape, lambda x: x + M @ x - known @ (x @ known), dtype=float)
+        start, basis = np.random.default_rng(0).standard_normal(size), 2 * count + 20
+        values, vectors = eigsh(rest, count, which="LA", v0=start, ncv=basis, tol=_TOLERANCE)
         values -= 1
     return np.asarray(vectors[:, values > _ZERO])
 

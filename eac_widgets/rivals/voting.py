@@ -64,7 +64,7 @@ def _first_reference(graph: Hypergraph, k: int) -> Ints:
     count = int(counts[counts >= k].min(initial=counts.max()))
     candidates = graph.spans[counts == count]
     order = np.argsort(-graph.weights[candidates[:, 0]], kind="stable")[:_MOST_CANDIDATES]
-    labellings = [winners(graph.H[start:stop].toarray().T) for start, stop in candidates[order]]
+    labellings = [graph.labels_of(slice(*span)) for span in candidates[order]]
     best = max(labellings, key=lambda labels: _agreement(graph, labels, count))
     if count <= k:
         return best

@@ -12,11 +12,10 @@ import traitlets
 from eac_widgets._support.progress import Progress
 from eac_widgets.analysis.experiments.repeats import (
     Repeats,
-    class_count,
     classic_methods,
     repeat_tasks,
 )
-from eac_widgets.analysis.experiments.runs import Run, check_estimators, stream
+from eac_widgets.analysis.experiments.runs import Run, check_estimators, class_count, stream
 from eac_widgets.analysis.experiments.sweeps import Sweep, sweep_tasks
 from eac_widgets.data.datasets import DATASETS, MEASURED
 from eac_widgets.data.value import Data
@@ -102,7 +101,7 @@ class ResultsTab(Tab):
 class Comparison(Dashboard):
     """The dashboard for ``compare`` and ``sweep``. By default it runs the classic experiment.
 
-    ``methods`` is a dict of names and scikit-learn clusterers.
+    ``methods`` is a dict of names and clusterers or functions, as in ``compare``.
     """
 
     TABS = (ResultsTab, DataTab, ExportTab)

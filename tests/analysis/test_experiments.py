@@ -127,3 +127,72 @@ def test_a_varied_k_names_the_rows_of_a_method_that_ignores_it():
     methods = {"k-means": KMeans(), "sign": BySign()}
     found = ew.sweep(methods, "bridge", n_clusters=pd.Series([3, 4]), n_repeats=2)
     assert found.summary["sign"].to_dict() == {3: 1, 4: 1}
+
+
+def test_a_function_gets_the_seed_and_the_number_of_classes():
+    def by_kmeans(X, k, seed):
+        labels = KMeans(k + 3, n_init=1, random_state=seed).fit_predict(X)
+        X[:] = 0
+        return labels
+
+    methods = {"function": by_kmeans, "estimator": KMeans(5, n_init=1)}
+    scores = ew.compare(methods, X, Y, n_repeats=4).table.groupby("method")["ari"].agg(list)
+    assert scores["function"] == scores["estimator"]
+    assert len(set(scores["function"])) > 1
+
+
+def test_a_function_may_return_a_result_and_keeps_its_own_default_k():
+    def voted(X, n_clusters=3):
+        return ew.consensus(np.digitize(X, [0, 0.5, 1]), n_clusters, method="hbgf")
+
+    assert ew.compare({"voted": voted}, X, Y, n_repeats=1).table["n_clusters"].tolist() == [3]
+    swept = ew.sweep({"voted": voted}, (X, Y), n_clusters=[1, 2], n_repeats=1).summary["voted"]
+    assert swept.tolist() == pytest.approx([0, adjusted_rand_score(Y, voted(X, 2).labels)])
+
+
+def test_mean_ranks_over_several_data_sets():
+    def column(j):
+        return lambda X: X[:, j]
+
+    truth = np.arange(40) // 20
+    near, far = np.where(np.arange(40) < 3, 1, truth), np.arange(40) % 2
+    sets = {
+        "one": (np.column_stack([truth, near, far]), truth),
+        "two": (np.column_stack([far, truth, truth]), truth),
+    }
+    found = ew.compare({name: column(j) for j, name in enumerate("abc")}, sets, n_repeats=2)
+    assert found.ranks.to_numpy().tolist() == [[1, 2, 3], [3, 1.5, 1.5]]
+    assert list(found.mean_ranks.items()) == [("b", 1.75), ("a", 2), ("c", 2.25)]
+    assert found.summary["mean_ari"]["a"] == pytest.approx(
+        (1 + adjusted_rand_score(truth, far)) / 2
+    )
+    assert len(found.table) == 12
+    assert (found["two"].labels("a")[:, 0] == far).all()
+
+
+def test_each_data_set_is_run_as_it_would_be_alone():
+    methods = {"k-means": lambda X, k, seed: KMeans(k, n_init=1, random_state=seed).fit(X)}
+    found = ew.compare(methods, ["iris", (X, Y)], n_repeats=2)
+    assert found.table["n_clusters"].tolist() == [3, 3, 2, 2]
+    assert found["data 2"].table["ari"].equals(ew.compare(methods, X, Y, 2).table["ari"])
+    with pytest.raises(ValueError, match=r"result\['iris'\]"):
+        ew.plots.comparison(found)
+
+
+@pytest.mark.parametrize(
+    ("method", "data", "cause"),
+    [
+        (lambda: 0, "iris", "X as its first argument"),
+        (lambda X, eps: 0, "iris", "needs 'eps'"),
+        (lambda X: None, "iris", "a label for each of the 150 rows"),
+        (KMeans, "iris", "clusterer with fit_predict, or a function"),
+        (KMeans(2), {"bare": X}, "'bare' must be a built-in name or a pair"),
+        (KMeans(2), {"bare": (X, None)}, "'bare' has none"),
+        (KMeans(2), {"short": (X, Y[:5])}, "In the data set 'short'"),
+        (KMeans(2), ["iris", "iris"], "listed twice"),
+        (KMeans(2), [], "no data sets"),
+    ],
+)
+def test_a_comparison_that_cannot_run_is_refused(method, data, cause):
+    with pytest.raises(ValueError, match=cause):
+        ew.compare({"method": method}, data, n_repeats=1)

@@ -49,3 +49,9 @@ def test_the_control_of_what_is_swept_is_switched_off():
     assert [slider.disabled for slider in sliders] == [True, False]
     comparison.set(vary="outliers").wait()
     assert [slider.disabled for slider in sliders] == [False, True]
+
+
+def test_a_function_is_a_method():
+    methods = {"left or right": lambda X: X[:, 0] > 0}
+    shown = ew.Comparison("bridge", methods=methods, n_repeats=2)
+    assert shown.table["ari"].tolist() == [1, 1]

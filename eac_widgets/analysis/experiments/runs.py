@@ -1,10 +1,11 @@
-"""Timed, scored runs of any scikit-learn clusterers, which comparisons and sweeps are made of."""
+"""Timed, scored runs of clusterers and functions, which comparisons and sweeps are made of."""
 
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import joblib
@@ -14,6 +15,7 @@ from tqdm.auto import tqdm
 
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.scores import ari, encode_classes, nmi
+from eac_widgets.analysis.experiments import functions
 from eac_widgets.core.base_estimators import thread_pools
 from eac_widgets.estimator import EAC
 
@@ -44,11 +46,19 @@ def check_estimators(estimators: Any) -> dict[str, Any]:
             "Give the methods as a dict of names and clusterers, such as {'EAC': EAC()}."
         )
     for name, estimator in estimators.items():
-        if isinstance(estimator, type) or not hasattr(estimator, "fit_predict"):
+        if functions.is_function(estimator):
+            functions.check(name, estimator)
+        elif isinstance(estimator, type) or not hasattr(estimator, "fit_predict"):
             raise ValueError(
-                f"The method {name!r} must be a clusterer with fit_predict; got {estimator!r}."
+                f"The method {name!r} must be a clusterer with fit_predict, or a function from X "
+                f"to labels; got {estimator!r}."
             )
     return dict(estimators)
+
+
+def class_count(truth: Ints | None) -> int:
+    """The k to give a method that needs one: the number of classes, or 2 if there are none."""
+    return 2 if truth is None else len(np.unique(truth[truth >= 0])) or 2
 
 
 def repeat_seeds(seed: int, count: int) -> list[int]:
@@ -58,6 +68,8 @@ def repeat_seeds(seed: int, count: int) -> list[int]:
 
 def parameters_named(estimator: Any, name: str) -> list[str]:
     """The estimator's parameters of that name, also those inside a Pipeline."""
+    if functions.is_function(estimator):
+        return functions.parameters_named(estimator, name)
     known = estimator.get_params() if hasattr(estimator, "get_params") else {}
     return [name] if name in known else [key for key in known if key.endswith(f"__{name}")]
 
@@ -67,6 +79,8 @@ def configured(estimator: Any, **settings: Any) -> Any:
     changes = {
         key: value for name, value in settings.items() for key in parameters_named(estimator, name)
     }
+    if functions.is_function(estimator):
+        return partial(estimator, **changes)
     copy = clone(estimator, safe=False)
     return copy.set_params(**changes) if changes else copy
 
@@ -97,19 +111,30 @@ def collect(tasks: list[Task], n_jobs: int | None, progress: bool) -> list[Run]:
     return runs
 
 
+def _fit(model: Any, X: Any, truth: Ints | None) -> Any:
+    if functions.is_function(model):
+        return functions.labels_from(model, X, class_count(truth))
+    # EAC's warning of a tied cut is for one result, and would come with most of many.
+    return model._fit(X).labels_ if type(model) is EAC else model.fit_predict(X)
+
+
 def _run(task: Task) -> Run:
     X, truth = task.data()
     model, small = task.estimator, np.prod(np.shape(X)) < _CELLS_FOR_THREADS
     try:
         with thread_pools().limit(limits=1 if small else None, user_api="openmp"):
             start = time.perf_counter()
-            # EAC's warning of a tied cut is for one result, and would come with most of many.
-            labels = model._fit(X).labels_ if type(model) is EAC else model.fit_predict(X)
+            labels = _fit(model, X, truth)
     except Exception as error:
         error.add_note(f"Raised by the fit {task.about}.")
         raise
     seconds = time.perf_counter() - start
     labels = np.asarray(labels)
+    if labels.shape != np.shape(X)[:1]:
+        raise ValueError(
+            f"The method {task.about['method']!r} must give a label for each of the "
+            f"{np.shape(X)[0]:,} rows; it gave the shape {labels.shape}."
+        )
     if labels.dtype.kind not in "iu":
         labels = encode_classes(labels, np.shape(X)[0], "labels")[0]
     scored = truth is not None and truth.max() >= 0

@@ -40,6 +40,10 @@ from eac_widgets.widgets.explorer.script import explorer_script
 from eac_widgets.widgets.explorer.tabs.choose_k import ChooseKTab
 from eac_widgets.widgets.explorer.tabs.classes import ClassesTab
 from eac_widgets.widgets.explorer.tabs.draw import DrawTab
+from eac_widgets.widgets.explorer.tabs.ensemble.members import MembersTab
+from eac_widgets.widgets.explorer.tabs.ensemble.meta_clusters import MetaClustersTab
+from eac_widgets.widgets.explorer.tabs.ensemble.methods import MethodsTab
+from eac_widgets.widgets.explorer.tabs.ensemble.voting import VotingTab
 from eac_widgets.widgets.explorer.tabs.k_map import KMapTab
 from eac_widgets.widgets.explorer.tabs.panels import PanelsTab
 from eac_widgets.widgets.explorer.tabs.pinned import PinnedTab
@@ -68,12 +72,14 @@ class Explorer(Dashboard):
 
     TABS = (
         *(PanelsTab, ClassesTab, ProfileTab, PinnedTab, WhyTab, KMapTab, ChooseKTab, TrustTab),
+        *(MethodsTab, VotingTab, MetaClustersTab, MembersTab),
         *(DataTab, DrawTab, ExportTab),
     )
     TAB_GROUPS: ClassVar = {
         "Result": ("panels", "classes", "profile", "pinned"),
         "Why?": ("why", "k_map"),
         "How sure?": ("choose_k", "trust"),
+        "Ensemble": ("methods", "voting", "mcla", "members"),
         "Data": ("data", "draw"),
     }
     OF_THE_DATA = ("n_clusters", "distance_threshold")

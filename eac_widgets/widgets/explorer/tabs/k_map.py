@@ -7,7 +7,7 @@ from functools import partial
 
 from eac_widgets._support.progress import Progress
 from eac_widgets.analysis.diagnosis.k_map import MAP_LINKAGES, KMap
-from eac_widgets.analysis.experiments.repeats import class_count
+from eac_widgets.analysis.experiments.runs import class_count
 from eac_widgets.plots.diagnosis.k_map import k_map_chart
 from eac_widgets.plots.method.scatter import headline
 from eac_widgets.widgets.base import controls

@@ -1,0 +1,1 @@
+"""The ways to combine partitions, and the ensemble that they combine."""

@@ -1,0 +1,1 @@
+"""The tabs on the ensemble itself, and on the other ways to combine it."""
