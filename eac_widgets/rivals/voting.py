@@ -2,7 +2,8 @@
 
 1. Take a reference: a partition with k clusters.
 2. Match each partition's clusters one to one to the reference's, by the Hungarian method, so that
-   they share the most rows. A cluster that is left over takes the label that it overlaps most.
+   they share the most rows. A cluster that is left over takes the label that it overlaps most,
+   and abstains if it overlaps none.
 3. Each row takes the label with the most votes.
 4. That result is the next reference, until it stays the same.
 """

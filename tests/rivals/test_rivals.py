@@ -117,7 +117,11 @@ def test_the_cut_is_that_of_the_dense_graph(method, naive, size, solver, monkeyp
         ew.consensus(P, 3, method=method, weights=weights).labels,
         naive(P, weights, 3),
     )
-    assert ari(labels, kmeans(expected)) == 1
+    # Runs of k-means differ on a few rows of a border, but none would move from these labels.
+    assert ari(labels, kmeans(expected)) > 0.85
+    points = expected / np.linalg.norm(expected, axis=1, keepdims=True)
+    centres = np.array([points[labels == label].mean(axis=0) for label in range(3)])
+    assert (KMeans(3, init=centres).fit_predict(points) == labels).all()
     # The labels of the three methods nearly coincide here, but their eigenvectors do not.
     expected = expected / np.linalg.norm(expected, axis=0)
     assert np.allclose(seen[0] @ seen[0].T, expected @ expected.T, atol=1e-4)
@@ -191,7 +195,9 @@ def test_any_small_ensemble_gives_sound_labels(method):
         P, k = random.integers(-2, random.integers(1, 7), (n, count)), random.integers(1, n + 1)
         P[0, 0] = 0
         found = ew.consensus(P, k, method=method)
-        assert ((found.labels == -1) == (P < 0).all(axis=1)).all()
+        unplaced, voteless = found.labels == -1, (P < 0).all(axis=1)
+        assert unplaced[voteless].all()
+        assert method == "voting" or not unplaced[~voteless].any()  # Its clusters may abstain.
         assert set(found.labels) - {-1} == set(range(found.n_clusters))
         assert found.n_clusters <= k
         assert not (found.confidence > 1 + 1e-9).any()

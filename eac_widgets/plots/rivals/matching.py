@@ -15,9 +15,8 @@ _MOST_SHOWN = 10
 
 def matching_chart(election: Election, span: slice, own_styles: Ints, styles: Ints) -> Chart:
     """``span`` has the partition's clusters. ``styles`` are those of the reference's labels."""
-    overlaps, votes_for, matched = (
-        part[span] for part in (election.overlaps, election.votes_for, election.matched)
-    )
+    overlaps, matched = election.overlaps[span], election.matched[span]
+    votes_for = election.votes_for[span]
     sizes, k = overlaps.sum(axis=1), overlaps.shape[1]
     rows = np.sort(np.lexsort((-sizes, ~matched))[:_MOST_SHOWN])
     columns = np.sort(np.argsort(~np.isin(range(k), votes_for[rows]), kind="stable")[:_MOST_SHOWN])

@@ -51,4 +51,5 @@ def _examples(sizes: Ints) -> Ints:
         return order
     places = np.searchsorted(np.cumsum(sizes[order]), thin(sizes.sum(), _EXAMPLES), "right")
     steps = np.arange(_EXAMPLES)  # No cluster twice.
-    return order[np.maximum.accumulate(places - steps).clip(0, len(order) - _EXAMPLES) + steps]
+    places = np.maximum.accumulate(places - steps).clip(0, len(order) - _EXAMPLES) + steps
+    return np.asarray(order[places])

@@ -47,8 +47,11 @@ class MethodsTab(EnsembleTab):
         for i in range(1, len(found)):  # Colours come from the most similar method so far.
             like = int(scores[i, :i].argmax())
             styles.append(styles_like(found[i], styled(found[like], styles[like])))
-        panels = zip(METHODS, (eac_title(scene), *_NAMES[1:]), found, styles, strict=True)
-        charts = {method: leaves_chart(scene, *panel) for method, *panel in panels}
+        titles = eac_title(scene), *_NAMES[1:]
+        charts = {
+            method: leaves_chart(scene, titles[i], found[i], styles[i])
+            for i, method in enumerate(METHODS)
+        }
 
         disputed = row_disagreement(found)[result.leaf_of_row]
         scatter = by_value(scene.scatter("Where they disagree"), disputed, "disagreement")
@@ -58,5 +61,5 @@ class MethodsTab(EnsembleTab):
         whose = "your" if result.plan.cut_is_given else "EAC's"
         return charts, [
             f"Each method combines the same {plural(result.plan.n_partitions, 'partition')}, and "
-            f"is given {whose} choice of k = {result.n_clusters}. To change it, see Clusters under More."
+            f"is given {whose} choice of k = {result.n_clusters}. Clusters, under More, sets k."
         ]
