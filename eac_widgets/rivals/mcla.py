@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eac_widgets._support.arrays import Floats, Ints, Matrix
+from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets.rivals.hypergraph import NO_CLUSTER, Hypergraph, winners
 from eac_widgets.rivals.spectral import cut_graph
 
 GRAPH_PARTITIONS, GRAPH_CLUSTERS = 30, 500
 """The graph grows with the square of the ensemble, so past both of these it is of a sample."""
+SCRAP_ROWS = 5
 
 
 class MetaClusters(NamedTuple):
@@ -29,8 +30,9 @@ def mcla(graph: Hypergraph, k: int) -> Ints:
 
 def meta_clusters(graph: Hypergraph, k: int) -> MetaClusters:
     chosen, meta = _sample(graph), np.full(len(graph.sizes), NO_CLUSTER)
+    chosen = chosen[~_is_scrap(graph, k)[chosen]]
     meta[chosen] = cut_graph(_jaccard_graph(graph, chosen), k)
-    # A cluster outside the sample joins the meta-cluster that its rows are most associated with.
+    # A cluster outside the graph joins the meta-cluster that its rows are most associated with.
     while len(rest := np.flatnonzero(meta == NO_CLUSTER)):
         meta[rest] = winners((graph.H @ _collapse(graph, meta, k))[rest])
         if (meta[rest] == NO_CLUSTER).all():  # No chain of overlaps reaches these.
@@ -60,3 +62,10 @@ def _sample(graph: Hypergraph) -> Ints:
     order = order[np.argsort(-heaviest[order], kind="stable")]
     count = max(GRAPH_PARTITIONS, (np.cumsum((stops - starts)[order]) <= GRAPH_CLUSTERS).sum())
     return np.flatnonzero(np.isin(graph.partition, graph.partition[starts[order[:count]]]))
+
+
+def _is_scrap(graph: Hypergraph, k: int) -> Bools:
+    """The tiny clusters of fine partitions. Without METIS's balance, strays would take a part."""
+    sizes, partition = graph.sizes, graph.partition
+    counts, rows, squares = (np.bincount(partition, sizes**power)[partition] for power in range(3))
+    return np.asarray((counts > 2 * k) & (sizes < np.minimum(SCRAP_ROWS, squares / rows)))

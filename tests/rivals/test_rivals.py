@@ -232,6 +232,14 @@ def test_clusters_outside_the_sample_of_mcla_join_the_right_meta_cluster(monkeyp
     assert ari(whole, mcla.meta_clusters(graph, 3).of_cluster) == 1
 
 
+def test_strays_do_not_take_a_meta_cluster():
+    random, truth = np.random.default_rng(0), np.arange(120) // 60
+    # Stretches of a line, which seldom bridge its middle, and two rows that stay apart.
+    cuts = [np.sort([*random.integers(120, size=6), *[60] * (i > 0)]) for i in range(20)]
+    P = np.column_stack([[*np.searchsorted(c, np.arange(120), "right"), 9, 9] for c in cuts])
+    assert ari(truth, ew.consensus(P, 2, method="mcla").labels[:120]) == 1
+
+
 def test_a_cluster_left_over_votes_for_what_it_overlaps_most():
     P = np.array([[0, 0, 0, 1, 1, 1], [0, 0, 0, 1, 1, 1], [2, 2, 1, 0, 0, 0]]).T
     election = elect(Hypergraph.of(list_votes(P)), 2)
