@@ -30,7 +30,7 @@ def test_a_second_run_keeps_edits_and_restores_what_was_deleted(launches, tmp_pa
     cli.main([str(folder)])
     assert edited.read_text() == "my answers"
     assert deleted.read_bytes() == (cli.notebook_folder() / deleted.name).read_bytes()
-    assert re.findall(r"(\d) copied, (\d)", capsys.readouterr().out) == [("8", "0"), ("1", "7")]
+    assert re.findall(r"(\d) copied, (\d)", capsys.readouterr().out) == [("9", "0"), ("1", "8")]
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,7 @@ def test_the_app_says_how_to_get_voila(monkeypatch):
         cli.main(["app"])
 
 
+@pytest.mark.slow
 def test_jupyterlab_opens_on_the_explorer_with_a_token_on_loopback(tmp_path):
     port, log = free_port(), tmp_path / "log"
     base = f"http://127.0.0.1:{port}"
@@ -77,6 +78,7 @@ def test_jupyterlab_opens_on_the_explorer_with_a_token_on_loopback(tmp_path):
             urllib.request.urlopen(f"{base}/api/contents/explorer.ipynb")
 
 
+@pytest.mark.slow
 def test_the_app_turns_away_one_visitor_too_many_until_another_has_left(tmp_path):
     port = free_port()
     base = f"http://127.0.0.1:{port}/"

@@ -73,6 +73,7 @@ def printed(cell):
     ]
 
 
+@pytest.mark.slow
 @each_notebook
 def test_it_runs_cleanly_and_says_what_it_computes(path):
     stored, fresh = read(path), read(path)
@@ -104,9 +105,9 @@ def test_it_is_small_and_its_links_lead_to_notebooks(path):
     assert set(links) <= {other.name for other in NOTEBOOKS}
 
 
-def test_there_are_seven_lessons_each_with_a_question_and_folded_solutions():
+def test_there_are_eight_lessons_each_with_a_question_and_folded_solutions():
     *lessons, explorer = NOTEBOOKS
-    assert len(lessons) == 7
+    assert len(lessons) == 8
     for path in lessons:
         assert path.name in read(explorer).cells[-1].source
         cells = read(path).cells

@@ -6,6 +6,8 @@ from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+import pytest
+
 import eac_widgets as ew
 
 PACKAGE = Path(ew.__file__).parent
@@ -61,6 +63,7 @@ def test_every_public_name_exists():
     assert all(getattr(ew, name) is not None for name in ew.__all__)
 
 
+@pytest.mark.slow
 def test_clustering_loads_no_widget_or_plotting_library():
     script = (
         "import sys, eac_widgets as ew; ew.EAC().fit(ew.make_dataset('moons')[0]);"
@@ -69,6 +72,7 @@ def test_clustering_loads_no_widget_or_plotting_library():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
+@pytest.mark.slow
 def test_it_works_where_no_folder_can_hold_the_cache(tmp_path):
     (tmp_path / "file").touch()
     nowhere = {

@@ -21,6 +21,7 @@ METHODS = {
 }
 
 
+@pytest.mark.slow
 def test_the_classic_experiment():
     repeats = ew.compare()
     assert repeats.summary["mean_ari"].tolist() == pytest.approx([0, 1, 0, 1], abs=0.02)
@@ -91,6 +92,7 @@ def test_a_sweep_of_nothing_is_refused(settings, cause):
         ew.sweep(METHODS, "moons", **settings)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_local_results(dask_client):
     def tables():
         compared = ew.compare(METHODS, X, Y, n_repeats=3)

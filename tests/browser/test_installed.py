@@ -78,5 +78,5 @@ def test_the_explorer_runs_from_a_read_only_installation(source, browser, tmp_pa
 
     assert set(package.rglob("*")) == installed
     copies = list(course.glob("*.ipynb"))
-    assert len(copies) == 8
+    assert len(copies) == 9
     assert all(copy.stat().st_mode & 0o200 for copy in copies)

@@ -162,6 +162,7 @@ def test_n_partitions_takes_the_first_columns():
     np.testing.assert_allclose(stages.run(Options(n_partitions=4)).coassociation, expected)
 
 
+@pytest.mark.slow
 def test_very_many_rows_run_on_representatives():
     random = np.random.default_rng(3)
     truth = random.integers(0, 3, 60_000)

@@ -160,6 +160,7 @@ def test_base_estimators_report_progress_and_stop():
     assert seen == [i / 40 for i in range(6)]
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_local_result(dask_client):
 
     class Slicer(ClusterMixin, BaseEstimator):
@@ -206,6 +207,7 @@ def test_impossible_settings_are_named(settings, message):
         fit(X, **settings)
 
 
+@pytest.mark.slow
 def test_python_exits_only_once_abandoned_fits_have_ended():
     script = """
 import time, numpy, eac_widgets

@@ -45,6 +45,7 @@ def test_up_to_20000_rows_each_is_a_leaf():
 
 
 @pytest.mark.parametrize("form", [np.asarray, np.float32, sparse.csr_array])
+@pytest.mark.slow
 def test_a_tiny_far_group_has_a_representative(form):
     data = X[:21_000].copy()
     data[[7, 70, 700]] += 50
@@ -94,6 +95,7 @@ for work in (
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
+@pytest.mark.slow
 def test_input_past_a_limit_is_refused_under_caps_on_memory_and_time():
     run = subprocess.run([sys.executable, "-c", UNDER_CAPS], capture_output=True, text=True)
     limits = ["20,000,000", "2,000,000", "20,000,000", "10,000", "10,000", "20,000,000"]

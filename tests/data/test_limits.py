@@ -26,6 +26,7 @@ print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) // 1000)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Needs Linux's limits on memory.")
+@pytest.mark.slow
 def test_files_past_a_limit_are_refused_within_a_cap_on_memory_and_time(tmp_path):
     with (tmp_path / "a.csv").open("wb") as file:
         file.truncate(5 * limits.MAX_FILE_BYTES)

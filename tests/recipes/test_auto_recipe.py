@@ -88,12 +88,14 @@ def test_other_votes_count_plain_blobs_too(options):
 
 
 @pytest.mark.parametrize(("n", "seed"), [(600, 74), (600, 109), (1000, 32), (2000, 55)])
+@pytest.mark.slow
 def test_a_hairline_gap_does_not_part_a_moon(n, seed):
     X, y = datasets.make_moons(n, noise=0.05, random_state=seed)
     assert ari(y, EAC(random_state=seed).fit_predict(X)) == 1
 
 
 @pytest.mark.parametrize(("noise", "k"), [(0.015, None), (0.02, 2)])
+@pytest.mark.slow
 def test_a_little_noise_does_not_hide_the_close_circles(noise, k):
     draws = [make_dataset("circles", noise=noise, random_state=seed) for seed in range(12)]
     fits = [EAC(k, random_state=seed).fit_predict(X) for seed, (X, _) in enumerate(draws)]

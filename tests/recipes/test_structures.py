@@ -36,6 +36,7 @@ PLAIN = {
 
 
 @pytest.mark.parametrize("name", PLAIN)
+@pytest.mark.slow
 def test_plain_shapes(name):
     draws = [(300 * (1 + seed % 2), seed) for seed in range(10)]
     assert sum(agreement(*PLAIN[name](n, seed), seed) > 0.9 for n, seed in draws) >= 9
@@ -80,11 +81,13 @@ def test_a_tight_group_is_not_split_before_loose_ones():
 @pytest.mark.parametrize(
     ("sizes", "d"), [((988, 12), 11), ((4980, 20), 10), ((199_600, 400), 2), ((999_000, 1000), 2)]
 )
+@pytest.mark.slow
 def test_a_small_distant_group(sizes, d):
     assert agreement(*groups([np.zeros(d), 100 * np.eye(d)[0]], sizes)) == 1
 
 
 @pytest.mark.parametrize(("k", "size"), [(150, 134), (500, 100)])
+@pytest.mark.slow
 def test_many_groups(k, size):
     assert agreement(*groups(grid(k), size)) == 1
 
@@ -98,6 +101,7 @@ def test_many_groups_in_many_features():
     assert agreement(*datasets.make_blobs(2000, 20, centers=100, random_state=0)) == 1
 
 
+@pytest.mark.slow
 def test_ratings_from_one_to_five():
     X, y = groups([[2.8] * 3, [7.2] * 3], 2500)
     assert agreement(np.clip((0.6 * X).round(), 1, 5), y) > 0.98

@@ -21,6 +21,7 @@ CLOUDS = {
 
 @pytest.mark.parametrize("kind", CLOUDS)
 @pytest.mark.parametrize("distribution", ["normal", "uniform"])
+@pytest.mark.slow
 def test_one_cloud_has_no_structure(distribution, kind):
     shapes, verdicts = [(60, 1), (300, 1), (100, 2), (600, 2), (300, 5), (100, 300)] * 4, []
     for seed, shape in enumerate(shapes):
