@@ -3,10 +3,12 @@
 from itertools import combinations_with_replacement
 
 import numpy as np
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 from scipy.special import chdtrc, ndtri
 from sklearn.metrics import pairwise_distances_argmin_min
 
+from eac_widgets._kernels.tiles import MANY_FEATURES
 from eac_widgets._support.arrays import Floats
 from eac_widgets._support.memo import Memo
 from eac_widgets._support.sampling import sample_rows
@@ -86,7 +88,10 @@ def _emptiness(group: Floats, others: Floats, least: int) -> float:
     With j rows within a depth t of the border, that chance is (1 + g / t) ** −j.
     """
     rows = group[sample_rows(len(group), _MOST_MEASURED)]
-    distances = pairwise_distances_argmin_min(rows, others)[1]
+    if group.shape[1] < MANY_FEATURES:
+        distances = KDTree(others, balanced_tree=False).query(rows)[0]
+    else:
+        distances = pairwise_distances_argmin_min(rows, others)[1]
     border, gap = np.argsort(distances)[:_BORDER_ROWS], distances.min()
     # No depth is less than the rows' own spacing, and only a gap wider than that counts.
     spacings = np.partition(cdist(rows[border], group), least - 1, axis=1)[:, least - 1]
