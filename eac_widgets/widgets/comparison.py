@@ -222,6 +222,11 @@ class Comparison(Dashboard):
 
     def _scenes(self, settings: Settings, progress: Progress) -> Iterator[ComparisonScene]:
         data, seed = self.source.load(settings), settings.random_state
+        if data.is_distances:
+            raise ValueError(
+                "This table holds distances, and the methods to compare need features. Open it in "
+                "Explorer, or set distances=False to take its columns for features."
+            )
         methods = self.methods or classic_methods(class_count(data.truth))
         plan = (data, settings.vary, repr(settings.values), seed)
         outcome: Callable[[list[Run], bool], Repeats | Sweep]
@@ -255,6 +260,8 @@ def _sweep_words(found: Sweep) -> list[str]:
     (name,) = (_SWEEP_NAMES.get(name, name) for name in found.varied)
     words = [f"{method} breaks at {name} {at}." for method, at in found.breaks.items()]
     words += [f"{a} overtakes {b} at {name} {at}." for at, a, b in found.turnovers]
+    if not found.complete:
+        return [*words, "The sweep is not finished, so this covers only the fits so far."]
     return words or ["No method breaks, and none overtakes another."]
 
 

@@ -1,7 +1,10 @@
+import pandas as pd
 import pytest
 from sklearn.cluster import KMeans
+from sklearn.metrics import pairwise_distances
 
 import eac_widgets as ew
+from eac_widgets.widgets.comparison import _sweep_words
 
 
 def test_the_table_is_that_of_compare():
@@ -55,3 +58,17 @@ def test_a_function_is_a_method():
     methods = {"left or right": lambda X: X[:, 0] > 0}
     shown = ew.Comparison("bridge", methods=methods, n_repeats=2)
     assert shown.table["ari"].tolist() == [1, 1]
+
+
+def test_a_table_of_distances_is_not_taken_for_points():
+    names = list("abcdefgh")
+    distances = pairwise_distances(ew.make_dataset("blobs", 8)[0])
+    with pytest.raises(ValueError, match="holds distances"):
+        ew.Comparison(pd.DataFrame(distances, names, names)).wait()
+
+
+def test_a_stopped_sweep_does_not_say_that_no_method_breaks():
+    dashboard = ew.Comparison(vary="noise", sweep_repeats=500)
+    dashboard._wait_until_current()
+    dashboard.stop()
+    assert "not finished" in _sweep_words(dashboard.result)[-1]
