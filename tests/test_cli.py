@@ -10,6 +10,7 @@ from voila.app import Voila
 
 from eac_widgets import cli
 from tests.browser.lab import COMMAND, free_port, serving
+from tests.browser.waiting import until
 
 
 @pytest.fixture
@@ -78,6 +79,16 @@ def test_jupyterlab_opens_on_the_explorer_with_a_token_on_loopback(tmp_path):
             urllib.request.urlopen(f"{base}/api/contents/explorer.ipynb")
 
 
+def admits(url):
+    try:
+        urllib.request.urlopen(url).close()
+    except urllib.error.HTTPError as error:
+        if error.code == 503:
+            return False
+        raise
+    return True
+
+
 @pytest.mark.slow
 def test_the_app_turns_away_one_visitor_too_many_until_another_has_left(tmp_path):
     port = free_port()
@@ -92,7 +103,7 @@ def test_the_app_turns_away_one_visitor_too_many_until_another_has_left(tmp_path
             first.read()
         (kernel,) = psutil.Process(server.pid).children()
         kernel.wait(120)  # No page ever connected, and no beacon is sent.
-        urllib.request.urlopen(base).close()
+        until(lambda: admits(base))  # The server frees the place just after the process ends.
 
 
 @pytest.mark.parametrize(("ip", "asks"), [("127.0.0.1", False), ("0.0.0.0", True)])

@@ -120,7 +120,7 @@ def test_a_selection_reaches_python_and_every_tab(tab):
         assert d.painted(name, PALETTE[0]) < 30
     d.comes_to_say("average", "The best")
     d.trace("average", (2.5, 0.5))
-    tab.comes_to("[ex.linkage, ex.k_range[0]]", ["average", 2])
+    tab.comes_to("[ex.linkage, ex.k_range and ex.k_range[0]]", ["average", 2])
 
 
 def test_a_zoomed_heatmap_gets_its_single_rows(tab):
