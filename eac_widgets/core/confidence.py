@@ -5,6 +5,7 @@ from scipy import sparse
 
 from eac_widgets._kernels.votes.listed import ListedVotes, cluster_votes, membership
 from eac_widgets._support.arrays import Bools, Floats, Ints
+from eac_widgets._support.checks import check_integer
 
 STEPS = 4
 """One step sees only the rows on a border. A few also see a lobe that hangs on by little."""
@@ -46,3 +47,8 @@ def mean_coassociation(listed: ListedVotes, labels: Ints, counted: Bools) -> Flo
     members = sparse.csr_array((shares, (rows, labels[rows])), (listed.n, labels.max() + 1))
     shared = groups.T @ ((groups @ members) * cluster_votes(listed)[:, None]).tocsr()
     return np.asarray(shared.tocsr()[np.arange(listed.n), labels] / listed.total)
+
+
+def least_confident(confidences: Floats, count: int) -> Ints:
+    """The positions of the lowest, lowest first. NaN comes last."""
+    return np.argsort(confidences, kind="stable")[: check_integer("count", count, 0)]

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
-from eac_widgets._support.checks import MAX_LEAVES, check_integer
+from eac_widgets._support.checks import MAX_LEAVES
 from eac_widgets._support.memo import Memo
 from eac_widgets._support.work import Work
 from eac_widgets.core.closeness import closeness
 from eac_widgets.core.coassociation import Coassociation
-from eac_widgets.core.confidence import confidence, mean_coassociation
+from eac_widgets.core.confidence import confidence, least_confident, mean_coassociation
 from eac_widgets.core.cut import Cut
 from eac_widgets.core.explanation import explain
 from eac_widgets.core.partitions import Ensemble
@@ -164,7 +164,7 @@ class Result:
 
     def most_doubtful(self, count: int = 10) -> Ints:
         """The positions of the rows of lowest confidence, lowest first. NaN comes last."""
-        return np.argsort(self.confidence, kind="stable")[: check_integer("count", count, 0)]
+        return least_confident(self.confidence, count)
 
     def predict(self, X: Matrix, n_jobs: int | None = None) -> Ints:
         """The cluster of the leaf that each finite row of ``X`` has most votes in common with.

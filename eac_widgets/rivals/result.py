@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from eac_widgets._support.arrays import Floats, Ints
-from eac_widgets._support.checks import check_integer
 from eac_widgets._support.words import plural
 from eac_widgets.core.coassociation import Coassociation
-from eac_widgets.core.confidence import confidence
+from eac_widgets.core.confidence import confidence, least_confident
 from eac_widgets.core.representatives import Leaves
 from eac_widgets.rivals.hypergraph import NO_CLUSTER
 from eac_widgets.rivals.methods import RIVALS
@@ -69,7 +68,7 @@ class FlatResult:
 
     def most_doubtful(self, count: int = 10) -> Ints:
         """The positions of the rows of lowest confidence, lowest first. NaN comes last."""
-        return np.argsort(self.confidence, kind="stable")[: check_integer("count", count, 0)]
+        return least_confident(self.confidence, count)
 
     @property
     def note(self) -> str:

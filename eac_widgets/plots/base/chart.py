@@ -1,7 +1,7 @@
 """A chart: the one description of a panel, which matplotlib and the browser both draw."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from eac_widgets._support.arrays import Floats, Ints
@@ -74,3 +74,14 @@ class Chart:
     """Where on the y axis each merge is made, so that a height can be read as a cut."""
     detail: Callable[[int, int, int, int], Matrix] | None = None
     """Gives a window of the chart's ``Matrix`` more finely."""
+
+
+def captioned(scatter: Chart, caption: str) -> Chart:
+    """A small scatter chart: a box with these words under it, in place of its axes."""
+    return replace(
+        scatter,
+        description=f"{scatter.description}. {caption}",
+        x=replace(scatter.x, label=caption, ticks=()),
+        y=replace(scatter.y, label="", ticks=()),
+        frame="box",
+    )

@@ -1,7 +1,6 @@
 """Several methods' clusterings side by side."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,17 +8,6 @@ from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets.plots.base.cells import headings, shaded_cells
 from eac_widgets.plots.base.chart import Axis, Chart
 from eac_widgets.plots.base.style import cluster_styles, two_places
-
-
-def captioned(scatter: Chart, caption: str) -> Chart:
-    """A small scatter chart: a box with these words under it, in place of its axes."""
-    return replace(
-        scatter,
-        description=f"{scatter.description}. {caption}",
-        x=replace(scatter.x, label=caption, ticks=()),
-        y=replace(scatter.y, label="", ticks=()),
-        frame="box",
-    )
 
 
 def styles_like(labels: Ints, model: Ints, k: int = 0) -> Ints:

@@ -9,7 +9,7 @@ import numpy as np
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.words import plural, shorten
-from eac_widgets.plots.base.chart import Chart
+from eac_widgets.plots.base.chart import Chart, captioned
 from eac_widgets.plots.base.cuts import Cursor, resolved
 from eac_widgets.plots.base.marks import Points
 from eac_widgets.plots.base.style import ALERT
@@ -146,27 +146,15 @@ def _points(scene: Scene, title: str, merge: int | None) -> Chart:
     )
     rings = Points(scene.points.xy[result.leaf_rows[leaves]], 10, "ring", colour=ALERT)
     score = headline(result.labels, scene.data.truth)
-    return replace(
-        chart,
-        description=f"{chart.description}. {score}",
-        x=replace(chart.x, label=score.partition(" · NMI")[0], ticks=()),
-        y=replace(chart.y, label="", ticks=()),
-        overlay=[rings],
-        frame="box",
-    )
+    boxed = captioned(chart, score.partition(" · NMI")[0])
+    return replace(boxed, description=f"{chart.description}. {score}", overlay=[rings])
 
 
 def _moved(scene: Scene, moved: Ints, comparable: bool) -> Chart:
     styles = np.where(np.isin(np.arange(len(scene.points)), moved), _MOVED_STYLE, -1)
     chart = scene.scatter("Rows that change cluster", styles)
     count = f"{len(moved):,} of {len(styles):,}" if comparable else "other rows: no comparison"
-    return replace(
-        chart,
-        description=f"{chart.description}: {count}",
-        x=replace(chart.x, label=count, ticks=()),
-        y=replace(chart.y, label="", ticks=()),
-        frame="box",
-    )
+    return replace(captioned(chart, count), description=f"{chart.description}: {count}")
 
 
 def _tree(scene: Scene, title: str, merge: int | None) -> Chart:

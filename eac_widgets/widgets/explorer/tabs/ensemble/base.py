@@ -10,10 +10,10 @@ from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.scores import ari
 from eac_widgets._support.words import plural
-from eac_widgets.plots.base.chart import Chart
+from eac_widgets.plots.base.chart import Chart, captioned
 from eac_widgets.plots.base.style import two_places
 from eac_widgets.plots.method.scatter import styled
-from eac_widgets.plots.rivals.methods import captioned, styles_like
+from eac_widgets.plots.rivals.methods import styles_like
 from eac_widgets.rivals.methods import Combiner
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board

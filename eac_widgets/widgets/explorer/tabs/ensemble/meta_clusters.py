@@ -4,9 +4,9 @@ import numpy as np
 
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.words import plural
+from eac_widgets.plots.base.chart import captioned
 from eac_widgets.plots.method.scatter import by_value
 from eac_widgets.plots.rivals.meta_clusters import meta_clusters_chart
-from eac_widgets.plots.rivals.methods import captioned
 from eac_widgets.rivals.hypergraph import winners
 from eac_widgets.rivals.mcla import meta_clusters
 from eac_widgets.widgets.base.canvas import Canvas

@@ -6,8 +6,9 @@ from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.words import plural
 from eac_widgets.analysis.disagreement import pairwise_ari, row_disagreement
+from eac_widgets.plots.base.chart import captioned
 from eac_widgets.plots.method.scatter import by_value, styled
-from eac_widgets.plots.rivals.methods import agreement_chart, captioned, styles_like
+from eac_widgets.plots.rivals.methods import agreement_chart, styles_like
 from eac_widgets.rivals.methods import METHODS, RIVALS
 from eac_widgets.widgets.base.canvas import Canvas
 from eac_widgets.widgets.explorer.gestures import lassoed
