@@ -1,5 +1,7 @@
 """AGNES, one merge at a time."""
 
+import math
+
 import numpy as np
 
 from eac_widgets._support.arrays import Floats, Ints
@@ -8,6 +10,9 @@ from eac_widgets.core.tree import ROUNDING, Tree
 from eac_widgets.hierarchy.algorithms import agglomerate
 from eac_widgets.hierarchy.metrics import Dissimilarity
 from eac_widgets.hierarchy.steps import RowLabel, Step, Steps, Worksheet, figure, some_pairs
+
+_MOST_COORDINATES = 4
+"""Of a mean that a formula writes out."""
 
 
 class Merges(Steps):
@@ -39,10 +44,12 @@ class Merges(Steps):
         if p_node < tree.n_leaves:
             p_node, q_node = q_node, p_node
         p, q, height = tree.leaves(p_node), tree.leaves(q_node), tree.linkage_matrix[merge, 2]
-        pairs, shape, formula = self._measure(p, q, height, progress)
+        pairs, shape, formula = self._measure(p_node, q_node, height, progress)
         news = f"P ({self.name(*p)}) and Q ({self.name(*q)}) are the closest clusters, and merge."
         if height < tree.levels[merge] * (1 - ROUNDING):
             news += f" An inversion: an earlier merge was higher, at {figure(tree.levels[merge])}."
+        if self.linkage == "weighted" and len(p) > 1 and not self.by_hand:
+            news += " P₁ and P₂ merged to make P."
         if shape == "pairs" and 1 < len(pairs) < len(p) * len(q):
             news += f" {len(pairs)} of the pairs are drawn."
         return Step(
@@ -60,9 +67,10 @@ class Merges(Steps):
         )
 
     def _measure(
-        self, p: Ints, q: Ints, height: float, progress: Progress
+        self, p_node: int, q_node: int, height: float, progress: Progress
     ) -> tuple[Ints, str, str]:
         """The pairs and the shape to draw, and the formula."""
+        p, q = self.tree.leaves(p_node), self.tree.leaves(q_node)
         linkage, count = self.linkage, len(p) * len(q)
         if linkage in ("single", "complete"):
             word, pick = ("min", np.argmin) if linkage == "single" else ("max", np.argmax)
@@ -71,7 +79,7 @@ class Merges(Steps):
             return pair[None], "pairs", f"{word} d(p, q) over p in P and q in Q = d({ends})"
         pairs = some_pairs(p, q)
         if linkage == "centroid":
-            return pairs[:0], "centroids", "‖mean of P − mean of Q‖"
+            return pairs[:0], "centroids", self._centroid_formula(p, q, height)
         if linkage == "ward":
             factor = np.sqrt(2 * count / (len(p) + len(q)))
             formula = (
@@ -80,11 +88,35 @@ class Merges(Steps):
             )
             return pairs[:0], "spokes", formula
         if linkage == "weighted":
-            halves = "½ d(P₁, Q) + ½ d(P₂, Q), where P₁ and P₂ merged to make P"
-            return pairs, "pairs", f"{halves}; so d(P, Q)" if len(p) > 1 else "d(p, q)"
+            return pairs, "pairs", self._weighted_formula(p_node, q_node, progress)
         power = "²" * (linkage == "mean-squared")
         numbers = f"{figure(height * count)} ÷ ({len(p):,} × {len(q):,})"
         return pairs, "pairs", f"Σ d(p, q){power} ÷ (|P|·|Q|) = {numbers}"
+
+    def _centroid_formula(self, p: Ints, q: Ints, height: float) -> str:
+        values, scale = self.distances.values, self.distances.scale
+        means = [values[rows].mean(axis=0) / scale for rows in (p, q)]
+        if values.shape[1] > _MOST_COORDINATES:
+            return f"‖mean of P − mean of Q‖ = √(Σ differences²) = √{figure(height**2)}"
+        return f"‖mean of P − mean of Q‖ = ‖{' − '.join(_point(m, height) for m in means)}‖"
+
+    def _weighted_formula(self, p_node: int, q_node: int, progress: Progress) -> str:
+        tree = self.tree
+        if p_node < tree.n_leaves:
+            return f"d({self.name(p_node)}, {self.name(q_node)})"
+        parts, q = tree.children[p_node - tree.n_leaves], tree.leaves(q_node)
+        halves, q_weights = [], _halving_weights(tree, q_node)[q]
+        for part in parts:
+            weights, blocks = (
+                _halving_weights(tree, part),
+                self.blocks(tree.leaves(part), q, progress),
+            )
+            halves.append(sum(weights[rows] @ block @ q_weights for rows, block in blocks))
+        names = [self.name(*tree.leaves(part)) for part in parts] if self.by_hand else ["P₁", "P₂"]
+        return (
+            f"½ d({names[0]}, Q) + ½ d({names[1]}, Q) = "
+            f"½ × {figure(halves[0])} + ½ × {figure(halves[1])}"
+        )
 
     def _worksheet(self, merge: int, p_node: int, q_node: int) -> Worksheet | None:
         if self._between_nodes is None:
@@ -102,6 +134,25 @@ class Merges(Steps):
             np.select([in_p & in_q, in_p, in_q], [-1, 0, 1], -1),
             in_p & in_q & below,
         )
+
+
+def _halving_weights(tree: Tree, top: int) -> Floats:
+    """(n,) each row's weight in a node, which the weighted linkage halves at each merge."""
+    weights, waiting = np.zeros(tree.n_leaves), [(top, 1.0)]
+    while waiting:
+        node, weight = waiting.pop()
+        if node < tree.n_leaves:
+            weights[node] = weight
+        else:
+            waiting += [(child, weight / 2) for child in tree.children[node - tree.n_leaves]]
+    return weights
+
+
+def _point(coordinates: Floats, distance: float) -> str:
+    """Coordinates to as many places as ``figure`` gives the distance that is taken from them."""
+    places = max(0, 3 - math.floor(math.log10(distance or 1)))
+    texts = (f"{round(value, places) + 0:.15g}" for value in coordinates.tolist())
+    return f"({', '.join(texts)})".replace("-", "−")
 
 
 def _node_distances(merges: Merges) -> Floats:

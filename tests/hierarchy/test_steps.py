@@ -1,3 +1,7 @@
+import math
+import re
+from ast import literal_eval
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,6 +14,7 @@ from eac_widgets.hierarchy.algorithms import CLUSTER_DISTANCES
 from eac_widgets.hierarchy.merge_steps import Merges
 from eac_widgets.hierarchy.metrics import dissimilarity
 from eac_widgets.hierarchy.split_steps import Splits
+from eac_widgets.plots.hierarchy.worksheet import worksheet_chart
 
 few_points = arrays(float, st.tuples(st.integers(2, 12), st.just(1)), elements=st.integers(0, 30))
 
@@ -49,8 +54,8 @@ def test_the_pair_drawn_is_the_one_measured(linkage):
         ("complete", "= d(A, C) = 7"),
         ("average", "= 12 ÷ (2 × 1) = 6"),
         ("mean-squared", "= 74 ÷ (2 × 1) = 37"),
-        ("weighted", "= 6"),
-        ("centroid", "‖ = 6"),
+        ("weighted", "= ½ d(A, Q) + ½ d(B, Q) = ½ × 7 + ½ × 5 = 6"),
+        ("centroid", "= ‖(1) − (7)‖ = 6"),
         ("ward", "= 1.155 × 6 = 6.928"),
     ],
 )
@@ -58,6 +63,31 @@ def test_formulas_by_hand(linkage, ending):
     news, formula = Merges(distances_of([[0], [2], [7], [30]]), linkage).step(2).words
     assert news.startswith("P (AB) and Q (C)")
     assert formula.endswith(ending)
+
+
+@pytest.mark.parametrize("n", [9, 40])
+def test_the_halves_of_the_weighted_formula_add_up_to_the_height(n):
+    X = np.random.default_rng(n).normal(size=(n, 3))
+    steps = [s for s in every(Merges(distances_of(X), "weighted")) if len(s.parts[0]) > 1]
+    halves = [sum(map(float, re.findall(r"½ × ([\d.]+)", s.words[1]))) / 2 for s in steps]
+    assert halves == pytest.approx([step.value for step in steps], rel=1e-3)
+
+
+@pytest.mark.parametrize(("size", "offset"), [(1, 0), (1, -1e6), (1e-5, 0), (1e5, 0)])
+def test_the_means_of_the_centroid_formula_are_the_height_apart(size, offset):
+    X = offset + size * np.random.default_rng(0).normal(size=(20, 2))
+    for step in every(Merges(distances_of(X), "centroid")):
+        points = re.search(r"‖(\(.*\)) − (\(.*\))‖", step.words[1]).groups()
+        p, q = (literal_eval(point.replace("−", "-")) for point in points)
+        assert math.dist(p, q) == pytest.approx(step.value, rel=2e-3)
+
+
+@pytest.mark.parametrize("linkage", CLUSTER_DISTANCES)
+def test_the_table_has_the_digits_of_the_formula(linkage):
+    X = np.random.default_rng(0).normal(size=(8, 2))
+    for step in every(Merges(distances_of(X), linkage)):
+        table = worksheet_chart(step.worksheet, (0, 1)).description
+        assert step.words[1].split()[-1] in re.split("[ ;]", table)
 
 
 def test_an_inversion_is_pointed_out():

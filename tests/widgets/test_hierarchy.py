@@ -63,7 +63,7 @@ def test_rows_that_are_left_out_keep_their_places(explore):
 
 def test_a_dozen_points_get_the_table(explore):
     ex = explore(np.array([[0], [2], [7], [15]]), linkage="single", step=2)
-    assert says(ex, "table").endswith("Columns AB C. C: 5.0; D: 13.0 8.0")
+    assert says(ex, "table").endswith("Columns AB C. C: 5; D: 13 8")
     assert says(ex, "step").endswith("= d(B, C) = 5")
     assert explore(n_samples=12).board.canvases["table"].frame
     assert not explore(n_samples=13).board.canvases["table"].frame
