@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.words import shorten
 from eac_widgets.analysis.experiments.repeats import GRID, Ranking, Repeats
+from eac_widgets.analysis.experiments.runs import trivial_methods
 from eac_widgets.analysis.experiments.sweeps import Sweep
 from eac_widgets.plots.base.chart import Chart
 from eac_widgets.plots.base.drawing import draw
@@ -28,10 +29,13 @@ from eac_widgets.plots.base.style import (
 )
 from eac_widgets.plots.method.partitions import tiles_chart
 
+_GIVEN_ONE = " (given k = 1)"
+
 
 def repeats_chart(repeats: Repeats, method: str, view: Projection) -> Chart:
     """One method's results, a tile for each."""
     labels, title = repeats.labels(method), shorten(str(method), 24)
+    title += _GIVEN_ONE * (method in trivial_methods(repeats.runs))
     records = [run.record for run in repeats.runs if run.record["method"] == method]
     if records:
         scores, times = ([record[name] for record in records] for name in ("ari", "seconds"))
@@ -93,13 +97,14 @@ def sweep_curves(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
             record["ari"]
         )
     breaks, lines, names = sweep.breaks if scores else {}, [], []
+    trivial = trivial_methods(sweep.runs)
     for i, (method, at) in enumerate(scores.items()):
         x = sorted(at)
         look: dict[str, Any] = {"marker": MARKERS[i % len(MARKERS)], "ms": max(3, 7 - i)}
         lines += ax.plot(x, [np.mean(at[v]) for v in x], color=colour_of(i), **look)
         band = np.array([np.percentile(at[v], [10, 90]) for v in x])
         ax.fill_between(x, band[:, 0], band[:, 1], color=colour_of(i), alpha=0.18, lw=0)
-        names.append(shorten(str(method)))
+        names.append(shorten(str(method)) + _GIVEN_ONE * (method in trivial))
     if breaks:
         points = [(place[at], np.mean(scores[method][place[at]])) for method, at in breaks.items()]
         lines += ax.plot(*np.array(points).T, "o", color=INK, mfc="none", ms=13)

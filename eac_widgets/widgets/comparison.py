@@ -1,29 +1,33 @@
 """``Comparison``: several clusterers, many times over, on the same data or along a sweep."""
 
 import time
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import traitlets
 
 from eac_widgets._support.progress import Progress
+from eac_widgets._support.words import shorten
 from eac_widgets.analysis.experiments.repeats import (
     Repeats,
     classic_methods,
     repeat_tasks,
 )
-from eac_widgets.analysis.experiments.runs import Run, check_estimators, class_count, stream
+from eac_widgets.analysis.experiments.runs import Run, caveat, check_estimators, class_count, stream
 from eac_widgets.analysis.experiments.sweeps import Sweep, sweep_tasks
 from eac_widgets.data.datasets import DATASETS, MEASURED
 from eac_widgets.data.value import Data
 from eac_widgets.plots.base.projection import Projection
+from eac_widgets.plots.base.style import two_places
 from eac_widgets.plots.experiments import repeats_chart, sweep_curves
 from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Canvas, Picture
+from eac_widgets.widgets.base.stop_button import StopButton
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.traits import Settings, Whole, setting
 from eac_widgets.widgets.base.worker import Update, together
@@ -41,7 +45,7 @@ _SWEEPS: dict[str, list[Any]] = {
     "n_samples": [50, 100, 200, 400, 800, 1600],
 }
 _SWEEP_NAMES = {"n_partitions": "ensemble size", "n_samples": "number of points"}
-_SWEEP_MOSAIC = ["sweep sweep sweep words"]
+_SWEEP_MOSAIC = [*["sweep sweep sweep words"] * 3, "means means means means"]
 _FRAME_SECONDS = 0.4
 
 
@@ -66,7 +70,7 @@ class ResultsTab(Tab):
             " ".join(names[i : i + 2] + ["."] * (i + 1 == len(names)))
             for i in range(0, len(names), 2)
         ]
-        self._words = controls.text_area()
+        self._words, self._means = controls.text_area(), controls.text_area()
         canvases = [
             *(Canvas(name, repeats_chart) for name in names),
             Picture("sweep", sweep_curves),
@@ -74,7 +78,7 @@ class ResultsTab(Tab):
         self.board = Board(
             _SWEEP_MOSAIC if ex.vary else self._grids,
             canvases,
-            extras={"words": self._words},
+            extras={"words": self._words, "means": self._means},
             height=max(1.1, 0.55 * len(self._grids)),
             alternative=self._grids if ex.vary else _SWEEP_MOSAIC,
         )
@@ -82,20 +86,21 @@ class ResultsTab(Tab):
     def work(self, scene: ComparisonScene, progress: Progress) -> Iterator[Update]:
         found, canvases = scene.result, self.board.canvases
         if isinstance(found, Sweep):
-            words = _sweep_words(found) if found.runs else []
-            yield together(
-                canvases["sweep"].paint(found), partial(self._show, _SWEEP_MOSAIC, words)
-            )
+            yield together(canvases["sweep"].paint(found), self._tell(found))
             return
         pictures = [
             canvases[f"method{i}"].paint(found, method, scene.points)
             for i, method in enumerate(scene.methods)
         ]
-        yield together(*pictures, partial(self._show, self._grids, []))
+        yield together(*pictures, partial(self.board.arrange, self._grids))
 
-    def _show(self, mosaic: list[str], words: list[str]) -> None:
-        self._words.value = controls.paragraphs(*words)
-        self.board.arrange(mosaic)
+    def _tell(self, found: Sweep) -> Update:
+        words, means = (_sweep_words(found), _means(found)) if found.runs else ([], "")
+        return together(
+            partial(setattr, self._words, "value", controls.paragraphs(*words)),
+            partial(setattr, self._means, "value", means),
+            partial(self.board.arrange, _SWEEP_MOSAIC),
+        )
 
 
 class Comparison(Dashboard):
@@ -128,8 +133,15 @@ class Comparison(Dashboard):
 
     @property
     def result(self) -> Repeats | Sweep:
-        """What ``compare`` or ``sweep`` would return. It waits for the work to end."""
+        """What ``compare`` or ``sweep`` would return. It waits for the work to end.
+
+        **Stop** or an interrupt ends the wait, with a warning and the fits that are finished.
+        """
+        stopped_before = self._stop
         scene: ComparisonScene = self.wait().shown
+        if not scene.result.complete and not stopped_before:
+            message = f"Stopped: the table holds only {len(scene.result.runs)} of the fits."
+            warnings.warn(message, stacklevel=2)
         return scene.result
 
     @property
@@ -139,6 +151,16 @@ class Comparison(Dashboard):
     def stop(self) -> None:
         """End the work after the fit that is under way, and keep what is finished."""
         self._stop = True
+
+    def resume(self) -> None:
+        """Run the fits that ``stop`` left. The result is that of work that was never stopped."""
+        self._stop = False
+        self.refresh(supersedes=True)
+
+    def wait(self) -> Self:
+        """Wait until the work is done, or is stopped by the button or by an interrupt."""
+        with self._stop_button.awaiting():
+            return super().wait()
 
     def script(self, scene: ComparisonScene) -> str:
         writer, settings, data = ScriptWriter(), scene.settings, scene.data
@@ -193,7 +215,7 @@ class Comparison(Dashboard):
             "What changes from fit to fit",
             to_trait=self._forget_values,
         )
-        stop = controls.button(self, "Stop", "Keep the fits that are finished", self.stop)
+        self._stop_button = stop = StopButton(self, self.stop, self.resume)
         self.observe(lambda _: self._switch_off_swept(), ["vary", "dataset"])
         self._switch_off_swept()
         above = [
@@ -207,6 +229,12 @@ class Comparison(Dashboard):
         if change.name != "view" and self.trait_metadata(change.name, "role") == "setting":
             self._stop = False
         super()._setting_changed(change)
+
+    def _show_status(self) -> None:
+        super()._show_status()
+        worker = self._worker
+        unfinished = not worker.error and (worker.stale or not self.shown.result.complete)
+        self._stop_button.action = ("Resume" if self._stop else "Stop") if unfinished else ""
 
     def _switch_off_swept(self) -> None:
         """A sweep sets its own values, so the control of what it varies is switched off."""
@@ -243,7 +271,8 @@ class Comparison(Dashboard):
 
         def scene(remark: str) -> ComparisonScene:
             found, points = outcome(runs[:], not remark), self.source.project(data, settings)
-            summary = f"{len(runs)} fits, each with a fresh seed{remark}"
+            count = f"{len(runs)} fits, each with a fresh seed{remark}"
+            summary = " · ".join(filter(None, [count, caveat(runs)]))
             return ComparisonScene(settings, data, points, methods, found, summary)
 
         painted, fits = time.monotonic() - _FRAME_SECONDS / 2, stream(tasks[len(runs) :])
@@ -263,6 +292,16 @@ def _sweep_words(found: Sweep) -> list[str]:
     if not found.complete:
         return [*words, "The sweep is not finished, so this covers only the fits so far."]
     return words or ["No method breaks, and none overtakes another."]
+
+
+def _means(found: Sweep) -> str:
+    """The numbers behind the curves, as a table."""
+    means, (name,) = found.summary, found.varied
+    rows = [
+        [shorten(str(method)), *("" if np.isnan(mean) else two_places(mean) for mean in column)]
+        for method, column in means.items()
+    ]
+    return controls.table([f"mean ARI at {_SWEEP_NAMES.get(name, name)}", *means.index], rows)
 
 
 def _what_to_sweep(data: Data, settings: Settings) -> tuple[Any, dict[str, Any]]:

@@ -198,3 +198,15 @@ def test_each_data_set_is_run_as_it_would_be_alone():
 def test_a_comparison_that_cannot_run_is_refused(method, data, cause):
     with pytest.raises(ValueError, match=cause):
         ew.compare({"method": method}, data, n_repeats=1)
+
+
+def test_only_methods_that_were_given_one_cluster_are_said_to_be():
+    methods = {
+        "given": lambda X, k: np.zeros(len(X), int),
+        "found": lambda X: np.zeros(len(X), int),
+        "own default": lambda X, k=2: np.zeros(len(X), int),
+        "piped": make_pipeline(StandardScaler(), KMeans(1)),
+        "mixture": GaussianMixture(1),
+    }
+    assert repr(ew.compare(methods, "uniform", n_repeats=1)).endswith(": given, piped, mixture.")
+    assert "k = 1" not in repr(ew.compare(methods, "moons", n_repeats=1))

@@ -1,3 +1,6 @@
+import _thread
+import signal
+
 import pandas as pd
 import pytest
 from sklearn.cluster import KMeans
@@ -5,6 +8,7 @@ from sklearn.metrics import pairwise_distances
 
 import eac_widgets as ew
 from eac_widgets.widgets.comparison import _sweep_words
+from tests.browser.waiting import until
 
 
 def test_the_table_is_that_of_compare():
@@ -72,3 +76,57 @@ def test_a_stopped_sweep_does_not_say_that_no_method_breaks():
     dashboard._wait_until_current()
     dashboard.stop()
     assert "not finished" in _sweep_words(dashboard.result)[-1]
+
+
+def pausing_at(fit, action):
+    """Methods that call ``action`` in that fit, and the seeds of all their fits."""
+    seeds = []
+
+    def halves(X, seed):
+        seeds.append(seed)
+        if len(seeds) == fit:
+            action()
+        return KMeans(2, n_init=1, random_state=seed).fit_predict(X)
+
+    return {"halves": halves}, seeds
+
+
+def test_resuming_runs_each_fit_once_and_gives_the_unstopped_result():
+    methods, seeds = pausing_at(4, lambda: dashboard.stop())
+    dashboard = ew.Comparison("moons", methods=methods, n_repeats=1, synchronous=True)
+    dashboard.n_repeats = 9
+    assert (len(dashboard.table), dashboard._stop_button.action) == (3, "Resume")
+    dashboard.resume()
+    assert (len(seeds), dashboard._stop_button.action) == (1 + 9, "")
+    unstopped = ew.compare(methods, "moons", n_repeats=9).table
+    assert dashboard.table.drop(columns="seconds").equals(unstopped.drop(columns="seconds"))
+
+
+def test_an_interrupt_ends_the_wait_for_the_result_and_keeps_the_fits():
+    def interrupt():
+        until(lambda: signal.getsignal(signal.SIGINT) is not usual)
+        _thread.interrupt_main()
+        until(lambda: dashboard._stop)
+
+    usual = signal.getsignal(signal.SIGINT)
+    dashboard = ew.Comparison("moons", methods=pausing_at(3, interrupt)[0], n_repeats=9)
+    with pytest.warns(UserWarning, match="only 3 of the fits"):
+        assert not dashboard.result.complete
+    assert signal.getsignal(signal.SIGINT) is usual
+
+
+def test_a_sweep_of_iris_ends_at_its_150_rows():
+    methods = {"k-means": KMeans(3, n_init=1)}
+    shown = ew.Comparison("iris", methods=methods, vary="n_samples", sweep_repeats=1)
+    assert shown.table["n_samples"].tolist() == [50, 100, 150]
+    assert shown.figure().axes[0].get_xlim()[1] < 200
+
+
+def test_a_score_that_comes_from_being_given_one_cluster_is_marked():
+    shown = ew.Comparison("uniform", n_samples=80, n_repeats=1, sweep_repeats=1).wait()
+    assert shown.status.summary.endswith("one class: k-means, EAC-AL, single linkage.")
+    titles = [shown.board.canvases[f"method{i}"].frame.chart.title for i in range(4)]
+    assert ["given k = 1" in title for title in titles] == [True, False, True, True]
+    shown.set(vary="noise", values=[0, 0.1]).wait()
+    assert shown.board.canvases["sweep"].description.count("given k = 1") == 3
+    assert "k = 1" not in shown.set(dataset="moons").wait().status.summary

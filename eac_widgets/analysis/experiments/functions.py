@@ -26,6 +26,14 @@ def parameters_named(function: Callable[..., Any], name: str) -> list[str]:
     return [key for key in _options(function) if key in (name, *_ALSO_CALLED.get(name, ()))]
 
 
+def given_k(function: Callable[..., Any], n_classes: int) -> Any:
+    """The k that ``labels_from`` runs it with, or None if it takes none."""
+    for key in parameters_named(function, "n_clusters"):
+        option = _options(function)[key]
+        return n_classes if option.default is option.empty else option.default
+    return None
+
+
 def labels_from(function: Callable[..., Any], X: Any, n_classes: int) -> Any:
     """It gets a copy of X, which it may change. It may also return a result or a fitted model."""
     unset = [key for key, option in _options(function).items() if option.default is option.empty]

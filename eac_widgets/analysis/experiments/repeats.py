@@ -18,6 +18,7 @@ from eac_widgets.analysis.experiments.runs import (
     MAX_REPEATS,
     Run,
     Task,
+    caveat,
     check_estimators,
     class_count,
     collect,
@@ -73,7 +74,7 @@ class Repeats:
         return np.column_stack(kept) if kept else np.empty((np.shape(self.X)[0], 0), np.int32)
 
     def __repr__(self) -> str:
-        return str(self.summary.round(3))
+        return f"{self.summary.round(3)}\n{caveat(self.runs)}".rstrip()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -116,7 +117,8 @@ class Ranking:
         return self.mean_ranks.to_frame().assign(mean_ari=means, seconds=seconds)
 
     def __repr__(self) -> str:
-        return str(self.summary.round(3))
+        runs = chain(*(repeats.runs for repeats in self.datasets.values()))
+        return f"{self.summary.round(3)}\n{caveat(runs)}".rstrip()
 
 
 def compare(

@@ -11,6 +11,7 @@ from typing import Any
 import joblib
 import numpy as np
 from sklearn.base import clone
+from sklearn.pipeline import Pipeline
 from tqdm.auto import tqdm
 
 from eac_widgets._support.arrays import Ints
@@ -38,6 +39,17 @@ class Task:
 class Run:
     record: dict[str, Any]
     labels: Ints | None
+    trivial: bool  # The data has one class and the method was given k = 1, so it could not miss.
+
+
+def trivial_methods(runs: Iterable[Run]) -> list[str]:
+    return list(dict.fromkeys(run.record["method"] for run in runs if run.trivial))
+
+
+def caveat(runs: Iterable[Run]) -> str:
+    """A sentence on the perfect scores that prove nothing, or "" if there are none."""
+    names = ", ".join(map(str, trivial_methods(runs)))
+    return names and f"ARI 1 only because k = 1 was given, on data of one class: {names}."
 
 
 def check_estimators(estimators: Any) -> dict[str, Any]:
@@ -118,6 +130,13 @@ def _fit(model: Any, X: Any, truth: Ints | None) -> Any:
     return model._fit(X).labels_ if type(model) is EAC else model.fit_predict(X)
 
 
+def _given_k(model: Any, truth: Ints | None) -> Any:
+    if functions.is_function(model):
+        return functions.given_k(model, class_count(truth))
+    last = model[-1] if isinstance(model, Pipeline) else model
+    return getattr(last, "n_clusters", getattr(last, "n_components", None))  # A mixture's name.
+
+
 def _run(task: Task) -> Run:
     X, truth = task.data()
     model, small = task.estimator, np.prod(np.shape(X)) < _CELLS_FOR_THREADS
@@ -144,4 +163,5 @@ def _run(task: Task) -> Run:
     }
     found = {"n_clusters": len(np.unique(labels[labels >= 0])), "seconds": seconds}
     record = scores | found | task.about  # A varied n_clusters keeps its column.
-    return Run(record, labels.astype(np.int32) if task.keep_labels else None)
+    trivial = class_count(truth) == 1 and scores["ari"] == 1 and _given_k(model, truth) == 1
+    return Run(record, labels.astype(np.int32) if task.keep_labels else None, trivial)

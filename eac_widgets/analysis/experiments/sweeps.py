@@ -17,6 +17,7 @@ from eac_widgets.analysis.experiments.runs import (
     MAX_REPEATS,
     Run,
     Task,
+    caveat,
     check_estimators,
     collect,
     configured,
@@ -24,7 +25,13 @@ from eac_widgets.analysis.experiments.runs import (
     repeat_seeds,
 )
 from eac_widgets.core.options import seed_of
-from eac_widgets.data.datasets import dataset_name, make_dataset, shape_options
+from eac_widgets.data.datasets import (
+    MEASURED,
+    dataset_name,
+    load_measured,
+    make_dataset,
+    shape_options,
+)
 
 _CLEAR_LEAD = 0.05
 _FAILED = 0.15
@@ -73,7 +80,7 @@ class Sweep:
         return sorted(found, key=lambda turnover: order.index(turnover[0]))
 
     def __repr__(self) -> str:
-        return str(self.summary.round(2))
+        return f"{self.summary.round(2)}\n{caveat(self.runs)}".rstrip()
 
 
 def _plain(value: Any) -> Any:
@@ -95,6 +102,7 @@ def sweep(
     ``dataset`` is a built-in name, whose points are drawn afresh for each repeat, or a pair
     ``(X, y)``. A setting is one of ``make_dataset`` or a parameter of any of the clusterers. A
     list of values varies it, and a single value fixes it. Several lists give every combination.
+    On a measured set, any ``n_samples`` beyond its rows becomes the number of its rows.
     """
     varied, tasks = sweep_tasks(estimators, dataset, settings, n_repeats, seed_of(random_state))
     runs = collect(tasks, n_jobs, progress)
@@ -125,6 +133,8 @@ def sweep_tasks(
         raise ValueError(
             "Give a list of values for the setting to vary, as in noise=[0, 0.05, 0.1]."
         )
+    if of_data and "n_samples" in varied and dataset_name(dataset) in MEASURED:
+        varied["n_samples"] = _sizes_within(dataset_name(dataset), varied["n_samples"])
     seeds = repeat_seeds(seed, check_integer("n_repeats", n_repeats, 1, MAX_REPEATS))
     count = len(seeds) * len(estimators) * np.prod([len(v) for v in varied.values()], dtype=float)
     if count > _MOST_FITS:
@@ -149,6 +159,13 @@ def sweep_tasks(
                 Task(about, configured(estimator, random_state=fresh, **chosen), data, False)
             )
     return varied, tasks
+
+
+def _sizes_within(measured: str, sizes: list[Any]) -> list[int]:
+    """The sizes that ``make_dataset`` gives when it is asked for these, each once."""
+    n_rows = len(load_measured(measured).target)
+    asked = (n_rows if size is None else check_integer("n_samples", size, 1) for size in sizes)
+    return list(dict.fromkeys(min(size, n_rows) for size in asked))
 
 
 def _varies(name: str, values: Any) -> bool:
