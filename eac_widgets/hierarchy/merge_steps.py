@@ -111,7 +111,7 @@ class Merges(Steps):
                 _halving_weights(tree, part),
                 self.blocks(tree.leaves(part), q, progress),
             )
-            halves.append(sum(weights[rows] @ block @ q_weights for rows, block in blocks))
+            halves.append(math.fsum(weights[rows] @ block @ q_weights for rows, block in blocks))
         names = [self.name(*tree.leaves(part)) for part in parts] if self.by_hand else ["P₁", "P₂"]
         return (
             f"½ d({names[0]}, Q) + ½ d({names[1]}, Q) = "

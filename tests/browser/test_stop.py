@@ -38,3 +38,10 @@ def test_stop_waits_for_a_cell_that_is_busy_with_something_else(lab):
     run_all(tab).press("Stop")
     (tab.path.parent / "pressed").touch()
     expect(tab.page.locator(".jp-OutputArea").nth(2)).to_contain_text("complete: False")
+
+
+def test_stop_is_switched_off_once_no_fit_is_left(tab):
+    d = tab.show("Comparison(n_repeats=1, n_samples=60)")
+    stop = d.root.get_by_role("button", name="Stop")
+    expect(stop).to_be_disabled()
+    expect(stop).not_to_have_css("opacity", "1")
