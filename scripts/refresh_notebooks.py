@@ -6,27 +6,18 @@ A live widget is stored as its picture alone, which any reader can show without 
 import base64
 import io
 import sys
-import tempfile
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 from PIL import Image
 
-NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+from eac_widgets.course.notebooks import notebook_paths
+from eac_widgets.course.running import run
+
 WIDGET = "application/vnd.jupyter.widget-view+json"
 # A student sees slow panels fill in. A stored picture must wait for them.
 _FINISH_BEFORE_SHOWING = """from eac_widgets.widgets.dashboard import Dashboard
 Dashboard._await_first_picture = Dashboard.wait"""
-
-
-def run(cells):
-    """Fill in the outputs of these cells, in a new kernel and an empty folder."""
-    notebook = nbformat.v4.new_notebook()
-    notebook.cells = cells
-    with tempfile.TemporaryDirectory() as folder:
-        client = NotebookClient(notebook, timeout=600, record_timing=False, coalesce_streams=True)
-        client.execute(cwd=folder)
 
 
 def refresh(path):
@@ -54,6 +45,6 @@ def _with_palette(png):
 
 
 if __name__ == "__main__":
-    for path in map(Path, sys.argv[1:] or NOTEBOOKS):
+    for path in map(Path, sys.argv[1:] or notebook_paths()):
         refresh(path)
         print(f"{path.name}: {path.stat().st_size / 1000:.0f} kB")

@@ -13,7 +13,7 @@ import eac_widgets as ew
 PACKAGE = Path(ew.__file__).parent
 LAYERS = [
     *("_support", "_kernels", "core", "recipes", "rivals", "hierarchy", "data", "estimator"),
-    *("combining", "analysis", "plots", "widgets", "serving", "cli"),
+    *("combining", "analysis", "plots", "widgets", "course", "serving", "cli"),
 ]
 FIRST_USER = {"matplotlib": "plots", "ipywidgets": "widgets", "anywidget": "widgets"}
 MODULES = {
