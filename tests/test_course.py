@@ -2,17 +2,23 @@
 
 A text cell's metadata lists its ``claims``: each is a phrase of the text as an f-string, such as
 ``"the ARI is {score:.2f}"``. It is evaluated where the cell stands, after any solution in it.
+What a solution's claims compute must also stand on a dashboard while that solution runs.
 """
 
 import json
 import re
+from collections import Counter
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
-from scripts.refresh_notebooks import NOTEBOOKS, WIDGET, run
+from eac_widgets.course.notebooks import notebook_paths
+from eac_widgets.course.running import run
+from scripts.refresh_notebooks import WIDGET
 
+NOTEBOOKS = notebook_paths()
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 SOLUTION = re.compile(r"```python\n(.*?)```", re.DOTALL)
 NOT_A_RESULT = re.compile(
     r"```.*?```|`.*?`|\]\(.*?\)"  # code and links
@@ -20,10 +26,26 @@ NOT_A_RESULT = re.compile(
     r"|(?<![\d.])[01](?!\.?\d)",  # the ends of a scale
     re.DOTALL | re.MULTILINE,
 )
-# A dashboard shows its errors on the page, where running the cell does not notice them.
-NO_DASHBOARD_FAILED = """import gc
+WATCH_THE_SCREEN = """from eac_widgets.course.exhibits import description, words_on
 from eac_widgets.widgets.dashboard import Dashboard
-errors = [d.wait().status.error for d in gc.get_objects() if issubclass(type(d), Dashboard)]
+
+def screen(d):
+    return " ".join([d.status.summary, description(d), *words_on(d.tab(d.view).board)])
+
+def holds(condition):
+    assert condition
+    return ""
+
+def _watch(d, show=Dashboard._show_status):
+    show(d)
+    _dashboards.add(d)
+    if not d._worker.stale:
+        _screens.add(screen(d))
+
+_screens, _dashboards, Dashboard._show_status = set(), set(), _watch"""
+FINISH = "for _d in list(_dashboards): _d.wait()"
+# A dashboard shows its errors on the page, where running the cell does not notice them.
+NO_DASHBOARD_FAILED = """errors = [d.wait().status.error for d in list(_dashboards)]
 assert errors and not any(errors), errors"""
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -35,20 +57,25 @@ def read(path):
 
 def claims_cell(text_cell):
     claims = ", ".join(f'f"""{claim}"""' for claim in text_cell.metadata.get("claims", []))
-    return new_code_cell(f"print(__import__('json').dumps([{claims}]))")
+    answer = f"[[{claims}], ' '.join(_screens)]"
+    return new_code_cell(f"{FINISH}\nprint(__import__('json').dumps({answer}))")
 
 
 def work_through(notebook):
-    """Run the cells and the solutions. Returns all that ran, and each text with its true claims."""
-    cells, texts = [], []
+    """Run the cells and the solutions. Returns all that ran, and the texts.
+
+    Each text comes with its true claims, and with what the dashboards said during its solution.
+    """
+    cells, texts = [new_code_cell(WATCH_THE_SCREEN)], []
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cells.append(cell)
         else:
             texts.append((cell, claims_cell(cell)))
+            cells.append(new_code_cell(f"{FINISH}\n_screens.clear()"))
             cells += [*map(new_code_cell, SOLUTION.findall(cell.source)), texts[-1][1]]
     run([*cells, new_code_cell(NO_DASHBOARD_FAILED)])
-    return cells, [(cell, json.loads(probe.outputs[-1].text)) for cell, probe in texts]
+    return cells, [(cell, *json.loads(probe.outputs[-1].text)) for cell, probe in texts]
 
 
 def disagreements(text, facts):
@@ -57,6 +84,13 @@ def disagreements(text, facts):
     for fact in facts:
         text = re.sub(_whole(fact), "", text)
     return missing + re.findall(r"\d+(?:\.\d+)?", NOT_A_RESULT.sub("", text))
+
+
+def not_on_screen(claims, facts, screen):
+    """The numbers that the claims computed, and that no dashboard showed."""
+    written = NUMBER.findall(re.sub(r"\{.*?\}", " ", " ".join(claims)))
+    computed = Counter(NUMBER.findall(" ".join(facts))) - Counter(written)
+    return sorted(computed.keys() - NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", screen)))
 
 
 def _whole(phrase):
@@ -79,7 +113,11 @@ def test_it_runs_cleanly_and_says_what_it_computes(path):
     stored, fresh = read(path), read(path)
     cells, texts = work_through(fresh)
     assert not [out.text for cell in cells for out in cell.outputs if out.get("name") == "stderr"]
-    assert not [wrong for cell, facts in texts for wrong in disagreements(cell.source, facts)]
+    assert not [wrong for cell, facts, _ in texts for wrong in disagreements(cell.source, facts)]
+    for cell, facts, screen in texts:
+        if SOLUTION.search(cell.source) and not cell.metadata.get("by_hand"):
+            assert screen, f"No dashboard follows the solution of {cell.source}"
+            assert not not_on_screen(cell.metadata.get("claims", []), facts, screen), facts
     for before, now in zip(stored.cells, fresh.cells, strict=True):
         if now.cell_type == "code":
             assert printed(before) == printed(now), "Run python -m scripts.refresh_notebooks."
@@ -92,6 +130,12 @@ def test_a_wrong_or_unchecked_number_is_noticed():
     assert disagreements("So the ARI is 0.98.", ["the ARI is 0.97"]) == ["the ARI is 0.97", "0.98"]
     assert disagreements("It finds 21.", ["It finds 2"]) == ["It finds 2", "21"]
     assert disagreements("It scores 1.00 in 50 runs.", []) == ["1.00", "50"]
+
+
+def test_a_number_from_a_script_with_other_settings_is_noticed():
+    claims, screen = ["{score:.2f} with 5 partitions"], "ARI 0.07, of 1,200 points"
+    assert not not_on_screen(claims, ["0.07 with 5 partitions"], screen)
+    assert not_on_screen(claims, ["0.30 with 5 partitions"], screen) == ["0.30"]
 
 
 @each_notebook
