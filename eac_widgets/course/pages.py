@@ -10,6 +10,7 @@ from string import Template
 from typing import Any
 
 import nbformat
+from nbclient.exceptions import CellExecutionError
 from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
 from tqdm.auto import tqdm
@@ -70,8 +71,8 @@ def _run_with_exhibits(code: list[Any]) -> None:
     run(steps)
     for cell in code:
         for output in cell.outputs:
-            if output.output_type == "error":  # IPython shows an error in a display, and goes on.
-                raise RuntimeError(f"{output.ename}: {output.evalue}\nin the cell\n{cell.source}")
+            if output.output_type == "error":  # A kernel need not fail a cell whose display does.
+                raise CellExecutionError.from_cell_and_msg(cell, output)
         cell.outputs = [output for output in cell.outputs if not _is_progress_bar(output)]
 
 

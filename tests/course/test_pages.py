@@ -1,5 +1,6 @@
 import nbformat
 import pytest
+from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook
 
 import eac_widgets as ew
@@ -27,7 +28,7 @@ def test_a_dashboard_that_fails_is_not_written_as_a_traceback(tmp_path):
     source = "import eac_widgets as ew\new.HierarchyExplorer(linkage='ward', metric='manhattan')"
     notebook.cells.append(new_code_cell(source))
     nbformat.write(notebook, path := tmp_path / "broken.ipynb")
-    with pytest.raises(RuntimeError, match="ValueError"):
+    with pytest.raises(CellExecutionError, match="ValueError"):
         lesson_html(path)
 
 
