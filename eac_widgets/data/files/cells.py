@@ -211,6 +211,7 @@ def _with_marks_swapped(cells: Any) -> Any:
 
 
 def _without_gaps(cells: Any) -> Any:
+    """``cells`` must not be a slice, whose letters ``if_else`` garbles before pyarrow 24."""
     return pc.if_else(pc.is_in(pc.ascii_lower(cells), pa.array(MISSING_MARKS)), None, cells)
 
 

@@ -1,19 +1,16 @@
-"""The text formats of Weka, Orange, Eurostat and GEO, which say more than a bare table does."""
+"""The text formats of Orange, Eurostat and GEO, which say more than a bare table does."""
 
 import csv
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import arff
 import pandas as pd
 import pyarrow.compute as pc
 
 from eac_widgets.data.columns import unique_names
-from eac_widgets.data.limits import check_shape
 from eac_widgets.data.origin import Origin, Role
 
-_ARFF = re.compile(rb"(?:\s|%[^\r\n]*+)*+@relation\s", re.I)
 _EUROSTAT = re.compile(rb"[\w,]+\\\w+\t")
 _ORANGE_TYPES: dict[str, Role] = {
     **dict.fromkeys(["c", "continuous", "numeric"], "number"),
@@ -42,33 +39,6 @@ def bare_table(data: bytes, origin: Origin) -> BareTable:
     if _EUROSTAT.match(data):
         return BareTable(data, "\t", 1, without_flags=_without_eurostat_flags)
     return _orange(data) or BareTable(data)
-
-
-def is_arff(data: bytes) -> bool:
-    return bool(_ARFF.match(data))
-
-
-def read_arff(data: bytes, origin: Origin) -> pd.DataFrame:
-    """The class is the nominal attribute of that name or else, as in Weka, the last one."""
-    check_shape(data.count(b"\n"), len(re.findall(rb"(?im)^\s*@attribute", data)))
-    # liac-arff has no dates, and wants spaces in declarations.
-    text = re.sub(r"(?m)^[ \t]*@.*", lambda line: line[0].replace("\t", " "), data.decode())
-    text = re.sub(r"(?im)^( *@attribute +('.*?'|\".*?\"|\S+) +)date\b.*", r"\1string", text)
-    text = re.sub(
-        r"(?im)^( *@attribute .* )(integer|real|numeric)( *\[.*\])?\s*?$", r"\1real", text
-    )
-    try:
-        content = arff.loads(text)
-    except arff.ArffException as error:
-        raise ValueError(f"This ARFF file cannot be read. {error}") from None
-    kinds = dict(content["attributes"])
-    frame = pd.DataFrame(content["data"], columns=list(kinds))
-    nominal = [name for name, kind in kinds.items() if isinstance(kind, list)]
-    numeric = [name for name, kind in kinds.items() if kind == "REAL"]
-    classes = [name for name in nominal if name.lower() == "class"] or list(kinds)[-1:]
-    origin.roles |= dict.fromkeys(numeric, "number") | dict.fromkeys(nominal, "category")
-    origin.roles |= {name: "class" for name in classes if name in nominal}
-    return frame.astype(dict.fromkeys(numeric, float) | dict.fromkeys(nominal, "category"))
 
 
 def _orange(data: bytes) -> BareTable | None:

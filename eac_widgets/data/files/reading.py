@@ -18,7 +18,7 @@ from chardet import detect
 from eac_widgets._support.checks import check_choice, check_integer
 from eac_widgets.data import limits
 from eac_widgets.data.columns import FORMULA_START, unique_names
-from eac_widgets.data.files import formats
+from eac_widgets.data.files import arff, formats
 from eac_widgets.data.files.cells import Converter, is_missing
 from eac_widgets.data.files.delimited import read_delimited
 from eac_widgets.data.files.grid import Grid, Notes, OptionNeeded
@@ -100,8 +100,8 @@ def read_with_notes(
             return read_h5ad(io.BytesIO(data))
         if data.startswith(_WORKBOOK_STARTS):
             bare, grid = formats.BareTable(b""), read_workbook(data, sheet, notes)
-        elif formats.is_arff(data := _as_utf8(data, encoding, notes)):
-            return origin.attach(formats.read_arff(data, origin))
+        elif arff.is_arff(data := _as_utf8(data, encoding, notes)):
+            return origin.attach(arff.read_arff(data, origin))
         else:
             bare = formats.bare_table(data, origin)
             grid = read_delimited(bare.text, separator or bare.separator)

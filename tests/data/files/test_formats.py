@@ -38,6 +38,28 @@ def test_sparse_and_broken_arff():
         ew.read_table(head + b"1,2\n3\n", "r.arff")
 
 
+def test_arff_quotes_and_what_a_sparse_row_leaves_out():
+    head = (
+        "@relation r\n@attribute a real [0,9]\n@attribute k{'x, y',z}\n@attribute s string\n@data\n"
+    )
+    rows = ["1 , 'x, y' , 'it\\'s'", '2,z,"?"', "{0 3, 2 '{a, b}'}", "{1 z}", "5,?,"]
+    frame = ew.read_table((head + "\n".join(rows)).encode())
+    assert frame.astype(object).where(frame.notna(), None).to_numpy().tolist() == [
+        *([1, "x, y", "it's"], [2, "z", "?"], [3, "x, y", "{a, b}"]),
+        *([0, "z", None], [5, None, None]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [("one,x", "'one'"), ("1,w", "'w' is not among"), ("1,'x", "quotes"), ("{2 1}", "'2 1'")],
+)
+def test_a_bad_arff_row_is_named(row, words):
+    head = "@relation r\n@attribute a real\n@attribute k {x,y}\n@data\n1,x\n"
+    with pytest.raises(ValueError, match=f"line 6: .*{words}"):
+        ew.read_table((head + row).encode())
+
+
 def test_orange_gives_each_column_its_role():
     rows = [f"{i % 2}\t{i * i / 7:.2f}\t{i % 3}\t{i * 1.5}\t{i % 4}" for i in range(24)]
     head = ["sick\tdose\tstents\tweight\tward", "0 1\tcontinuous\tc\tc\td", "class\t\t\tmeta"]
