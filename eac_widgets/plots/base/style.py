@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.cm import ScalarMappable
 from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap
@@ -13,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
 from eac_widgets._support.arrays import Ints
+from eac_widgets.plots.base.fonts import add_fallback_fonts
 
 # Colours from Okabe and Ito's and Paul Tol's schemes for colour-blind readers, without the pale
 # ones that a projector washes out. The marker changes every six, as hue alone no longer serves.
@@ -33,6 +35,10 @@ PLAIN: dict[str, Any] = {"fontsize": FONT_SIZE, "color": INK, "parse_math": Fals
 
 class ShownFigure(Figure):
     """A figure that a notebook displays although pyplot does not know it."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        add_fallback_fonts(self)  # Here, since it is the first moment at which all texts exist.
+        super().draw(renderer)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         self.savefig(png := io.BytesIO(), format="png", dpi=1.5 * DPI)

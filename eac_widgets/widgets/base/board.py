@@ -145,7 +145,7 @@ class Board(ipywidgets.GridBox):  # type: ignore[misc]
 
     def picture(self) -> bytes:
         """``figure()`` as a PNG of the board's usual size."""
-        # Nobody asked for this picture, so letters that matplotlib's font lacks pass in silence.
+        # Nobody asked for this picture, so letters that no installed font has pass in silence.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             self.figure().savefig(png := io.BytesIO(), format="png", dpi=DPI / 1.15)
         return png.getvalue()

@@ -8,14 +8,13 @@ from typing import Any, Literal
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
 from PIL import Image
 
 from eac_widgets._support.arrays import Floats
 from eac_widgets.plots.base.chart import ByK, Chart
 from eac_widgets.plots.base.cuts import Cursor, Cuts
 from eac_widgets.plots.base.drawing import draw
-from eac_widgets.plots.base.style import DPI, FONT_SIZE, PLAIN
+from eac_widgets.plots.base.style import DPI, FONT_SIZE, PLAIN, ShownFigure
 from eac_widgets.widgets.base.packing import chart_parts, pack
 from eac_widgets.widgets.base.worker import Update
 
@@ -121,7 +120,7 @@ class Picture(Canvas):
 
     def _frame_of(self, call: tuple[Any, ...]) -> Frame:
         (width, height, ratio), *args = call
-        figure = Figure((width / DPI, height / DPI), DPI * ratio, layout="constrained")
+        figure = ShownFigure((width / DPI, height / DPI), DPI * ratio, layout="constrained")
         canvas: Any = FigureCanvasAgg(figure)
         ax = figure.add_subplot()
         self.drawing(*args, ax=ax)
