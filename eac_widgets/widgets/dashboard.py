@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import ipywidgets
 import traitlets
@@ -44,6 +44,7 @@ from eac_widgets.widgets.export.offers import Export, figure_export, script_expo
 _FIRST_PICTURE_SECONDS = 20
 _SLOW_PARTS_SECONDS = 3
 _OTHER_DATA = ("dataset", "_own_data", "_strokes")
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
@@ -299,15 +300,19 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
             status.stage, status.done = worker.activity or ("", 0.0)
             status.error = _explain(worker.error) if worker.error else ""
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+    _ipython_display_ = None  # That of ipywidgets 7 would be used instead of the bundle.
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """The widget, and a picture for readers who have no kernel."""
         self._await_first_picture()
-        bundle: dict[str, Any] = super()._repr_mimebundle_(**kwargs)
+        # Colab loads custom widgets only for an output with the metadata that anywidget gives.
+        bundle, metadata = cast(Any, self.status._repr_mimebundle_(**kwargs))
+        bundle[_WIDGET_VIEW]["model_id"], bundle["text/plain"] = self.model_id, repr(self)
         if not self._worker.stale:
             bundle["image/png"] = png = base64.b64encode(self._picture()).decode()
             if hasattr(get_ipython(), "kernel"):
                 display({"text/html": still_html(png, self.status.summary)}, raw=True)
-        return bundle
+        return (bundle, metadata) if metadata else bundle
 
     def _await_first_picture(self) -> None:
         notice, deadline = None, time.monotonic() + _FIRST_PICTURE_SECONDS * self.source.is_small

@@ -232,7 +232,7 @@ def test_the_keyboard_works_the_controls(tab):
     d.control("Dataset").locator("select").focus()
     keys.type("moons")  # To JupyterLab, "m" turns the cell into Markdown.
     tab.comes_to("ex.dataset", "moons")
-    tooltip = tab.get("ex.data_controls.dataset.control.tooltip")
+    tooltip = tab.get("ex.status.tooltips['Dataset']")
     assert d.control("Dataset").get_attribute("title") == tooltip
 
     keys.press("Tab")  # Upload

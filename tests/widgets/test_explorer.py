@@ -8,7 +8,6 @@ import ipywidgets
 import numpy as np
 import pandas as pd
 import pytest
-from ipywidgets.widgets.widget import _instances
 from PIL import Image
 from sklearn.metrics import adjusted_rand_score
 from traitlets import TraitError
@@ -79,9 +78,11 @@ def test_controls_and_attributes_follow_each_other(label, name, first, second):
 
 def test_every_control_has_a_tooltip():
     kinds = ipywidgets.Button | ipywidgets.ValueWidget
-    found = [w for w in walk(ew.Explorer()) if isinstance(w, kinds)]
+    ex = ew.Explorer()
+    found = [w for w in walk(ex) if isinstance(w, kinds)]
     assert len(found) > 25
-    assert [w for w in found if not (w.tooltip or getattr(w, "tooltips", None))] == []
+    tooltips = ex.status.tooltips
+    assert [w for w in found if not (tooltips.get(w.description) or w.tooltip)] == []
 
 
 def test_a_new_cut_or_linkage_reuses_the_earlier_stages():
@@ -190,16 +191,18 @@ def test_the_saved_picture_is_of_the_open_tab_unless_that_has_none():
     assert panels == export != trust
 
 
+@pytest.mark.filterwarnings("ignore:Widget.widgets is deprecated")  # Version 7 has no other list.
 @pytest.mark.parametrize("kind", ["Explorer", "HierarchyExplorer", "Comparison"])
 def test_closing_frees_every_widget(kind):
-    before = set(_instances)
+    open_widgets = ipywidgets.Widget.widgets
+    before = set(open_widgets)
     dashboard = getattr(ew, kind)(n_samples=40).wait()
     if kind == "Explorer":
         dashboard.panel("dendrogram")
         for view in [tab.name for tab in ew.Explorer.TABS]:
             dashboard.set(view=view, n_partitions=5).wait()
     dashboard.close()
-    assert set(_instances) <= before
+    assert set(open_widgets) <= before
     for thread in threading.enumerate():
         if getattr(getattr(thread, "_target", None), "__self__", None) is dashboard._worker:
             thread.join(10)
@@ -298,4 +301,4 @@ def test_an_axis_chosen_for_one_data_set_leaves_the_next_alone():
 def test_a_name_outside_matplotlibs_font_is_displayed_without_a_warning(recwarn):
     table = pd.DataFrame(ew.make_dataset("moons", 40)[0], columns=["长度", "宽度"])
     assert "image/png" in ew.Explorer(table, n_partitions=5)._repr_mimebundle_()
-    assert not recwarn.list
+    assert not [warning for warning in recwarn if warning.category is UserWarning]

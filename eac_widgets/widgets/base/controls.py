@@ -102,6 +102,13 @@ def _pairs(options: Mapping[Any, str]) -> tuple[tuple[str, Any], ...]:
     return tuple((label, UNSET if value is None else value) for value, label in options.items())
 
 
+def labelled(owner: Owner, control: Any, label: str, tooltip: str) -> Any:
+    """``control`` with a label, and a tooltip that the status line puts on the whole of it."""
+    control.description = label
+    owner.status.tooltips = owner.status.tooltips | {label: tooltip}
+    return control
+
+
 def dropdown(
     owner: Owner,
     name: str,
@@ -111,9 +118,8 @@ def dropdown(
     **convert: Any,
 ) -> Choice:
     """``options`` maps each value to its label."""
-    control = ipywidgets.Dropdown(options=_pairs(options), description=label, tooltip=tooltip)
-    owner.status.tooltips = owner.status.tooltips | {label: tooltip}
-    return Choice(owner, name, control, **convert)
+    control = ipywidgets.Dropdown(options=_pairs(options))
+    return Choice(owner, name, labelled(owner, control, label, tooltip), **convert)
 
 
 def slider(
@@ -137,7 +143,7 @@ def slider(
         binding.control.add_class("eac-percent")
         return binding
     kind = ipywidgets.IntSlider if isinstance(step, int) else ipywidgets.FloatSlider
-    control = kind(min=low, max=high, step=step, description=label, tooltip=tooltip)
+    control = labelled(owner, kind(min=low, max=high, step=step), label, tooltip)
     control.readout_format = readout or control.readout_format
     return Binding(owner, name, control, **convert)
 

@@ -20,8 +20,8 @@ class Stage(anywidget.AnyWidget):
     _esm = bundle("panels", "widget.js")
 
     theme = traitlets.Dict(THEME).tag(sync=True)
-    uses = traitlets.List[Any]().tag(sync=True)
-    shown = traitlets.List[str]().tag(sync=True)
+    uses: "traitlets.List[Any]" = traitlets.List().tag(sync=True)
+    shown = traitlets.List(traitlets.Unicode()).tag(sync=True)
     """The names of the canvases that are on the page."""
 
     def __init__(self, canvases: Sequence[Canvas]) -> None:

@@ -15,7 +15,7 @@ class Status(anywidget.AnyWidget):
     summary = traitlets.Unicode().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
     tooltips = traitlets.Dict().tag(sync=True)
-    """Of the dashboard's dropdowns, by label. ipywidgets leaves theirs off the page."""
+    """Of the dropdowns and sliders, by label. ipywidgets 7 has none, and 8 shows only some."""
     pointer = traitlets.Unicode().tag(sync=True)
     """The words on a button after the summary, if any. A press sends an empty message."""
     comm_id = traitlets.Unicode().tag(sync=True)

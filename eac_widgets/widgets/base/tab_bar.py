@@ -16,7 +16,7 @@ class TabBar(anywidget.AnyWidget):
     _esm = asset("tabs.js")
 
     value = traitlets.Unicode().tag(sync=True)
-    groups = traitlets.List[Any]().tag(sync=True)
+    groups: "traitlets.List[Any]" = traitlets.List().tag(sync=True)
 
     def __init__(self, tabs: Mapping[str, type[Tab]], groups: Mapping[str, Sequence[str]]) -> None:
         def entry(name: str, group: str) -> tuple[str, str, str]:

@@ -22,7 +22,7 @@ def highlight(trait: Trait) -> Trait:
     return trait
 
 
-class Whole(traitlets.Int[Any, Any]):
+class Whole(traitlets.Int):  # type: ignore[type-arg]  # Colab's traitlets has no generic traits.
     """An integer trait that takes NumPy's integers too."""
 
     def validate(self, obj: Any, value: Any) -> Any:

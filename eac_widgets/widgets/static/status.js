@@ -18,7 +18,7 @@ function keepKey(event) {
 }
 
 /**
- * ipywidgets gives a dropdown no tooltip, a slider one on its label alone, and a handle no name.
+ * Puts a tooltip on the whole of a control, and gives a slider's handle the name that it lacks.
  * @param {Event} event @param {Record<string, string>} tooltips
  */
 function completeControl({ target }, tooltips) {
