@@ -80,11 +80,11 @@ class MethodControls:
             "Sets all controls at once",
         )
         self.scenario.control.add_class("eac-wide")
-        k_range = ipywidgets.IntRangeSlider(
-            min=1,
-            max=100,
-            description="k range",
-            tooltip="Each partition draws its k from this range",
+        k_range = controls.labelled(
+            ex,
+            ipywidgets.IntRangeSlider(min=1, max=100),
+            "k range",
+            "Each partition draws its k from this range",
         )
         self._k_range_control = controls.Binding(
             ex, "k_range", k_range, lambda chosen: chosen or self._k_range
