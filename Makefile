@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
+QUICK := --numprocesses auto --maxprocesses 4 -m "not slow" --ignore tests/browser
 
-.PHONY: lab test quick lint
+.PHONY: lab test quick lowest lint
 
 lab: .venv/.installed-lab
 	$(BIN)/eac-widgets
@@ -10,7 +12,11 @@ test: .venv/.installed-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 quick: .venv/.installed-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m "not slow" --ignore tests/browser
+	$(BIN)/pytest $(QUICK)
+
+# With a cache of its own, or two versions of numba would overwrite each other's kernels.
+lowest: $(LOWEST)/.installed
+	PATH="$(CURDIR)/$(LOWEST)/bin:$$PATH" NUMBA_CACHE_DIR="$(CURDIR)/$(LOWEST)/kernels" pytest $(QUICK)
 
 lint: .venv/.installed-test
 	$(BIN)/ruff check .
@@ -25,6 +31,16 @@ lint: .venv/.installed-test
 .venv/.installed-test: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable ".[test]"
 	touch $@ .venv/.installed-lab
+
+# The package's own requirements at their lower bounds, and the tools as new as those allow.
+# The extra `app` is left out, as it would lift ipywidgets above Colab's.
+$(LOWEST)/.installed: .venv/.installed-test
+	$(BIN)/uv venv --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --no-deps \
+		--extra anndata --output-file $(LOWEST)/bounds.txt pyproject.toml
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/bounds.txt \
+		--editable ".[anndata,test]"
+	touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
