@@ -1,39 +1,71 @@
 """The dashboards as an app: Voilà, with a kernel for each visitor for as long as they stay."""
 
+import math
 import os
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
 import nbformat.v4
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado.web import HTTPError
-from traitlets import Int
+from traitlets import Float, Int
 from voila.app import Voila
 
 _CELL = "from eac_widgets.widgets.app import App\nApp()"
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
+# In milliseconds. A laptop that is shut closes no connection, and only misses its pings.
+_PINGS = {"ws_ping_interval": 5_000, "ws_ping_timeout": 45_000}
 
 
 class Visitors(AsyncMappingKernelManager):
     """Ends a kernel that no page is connected to. Browsers do not reliably say that they leave."""
 
     most = Int(30, help="Kernels at one time.").tag(config=True)
-    _starting = 0
+    grace = Float(45, help="Seconds that a kernel waits for its page to return.").tag(config=True)
 
     def __init__(self, **options: Any) -> None:
-        self.cull_idle_timeout, self.cull_interval, self.cull_busy = 60, 10, True
+        # Idleness ends only the kernel of a page that never finished loading.
+        self.cull_idle_timeout, self.cull_interval = 90, 5
+        self._starting = 0
+        self._folders: dict[str, tempfile.TemporaryDirectory[str]] = {}
+        self._left_at: dict[str, float] = {}
         super().__init__(**options)  # type: ignore[no-untyped-call]
 
     async def start_kernel(self, **options: Any) -> str:  # type: ignore[override]
-        if len(self.list_kernel_ids()) + self._starting >= self.most:
+        if len(self._folders) + self._starting >= self.most:
             reason = f"The app is full, with {self.most} visitors. Try again in two minutes."
             raise HTTPError(503, reason=reason)
+        # Uploads go to a folder that the server deletes, for a kernel that is killed cannot.
+        folder = tempfile.TemporaryDirectory(prefix="eac-visitor-", ignore_cleanup_errors=True)
+        options["env"] = {**options.get("env", os.environ), "TMPDIR": folder.name}
         self._starting += 1
         try:
-            return await super().start_kernel(**options)
+            kernel_id = await super().start_kernel(**options)
         finally:
             self._starting -= 1
+        self._folders[kernel_id] = folder
+        return kernel_id
+
+    def notify_disconnect(self, kernel_id: str) -> None:
+        super().notify_disconnect(kernel_id)  # type: ignore[no-untyped-call]
+        if kernel_id in self:
+            self._left_at[kernel_id] = time.monotonic()
+
+    async def cull_kernel_if_idle(self, kernel_id: str) -> None:
+        """Also one that is not idle: long work reports its progress whether anyone looks or not."""
+        overdue = time.monotonic() > self._left_at.get(kernel_id, math.inf) + self.grace
+        if overdue and not self.kernel_model(kernel_id)["connections"]:  # type: ignore[no-untyped-call]
+            await self.shutdown_kernel(kernel_id)  # type: ignore[no-untyped-call]
+        else:
+            await super().cull_kernel_if_idle(kernel_id)  # type: ignore[no-untyped-call]
+
+    def remove_kernel(self, kernel_id: str) -> Any:
+        self._left_at.pop(kernel_id, None)
+        if folder := self._folders.pop(kernel_id, None):
+            folder.cleanup()
+        return super().remove_kernel(kernel_id)
 
 
 def serve(ip: str, max_visitors: int, options: list[str]) -> None:
@@ -59,4 +91,4 @@ def serve(ip: str, max_visitors: int, options: list[str]) -> None:
     with tempfile.TemporaryDirectory(prefix="eac-widgets-") as folder:
         path = Path(folder, "app.ipynb")
         nbformat.write(page, path)
-        Voila.launch_instance([str(path), *own, *options])
+        Voila.launch_instance([str(path), *own, *options], tornado_settings=_PINGS)

@@ -9,7 +9,7 @@ import pytest
 from voila.app import Voila
 
 from eac_widgets import cli
-from tests.browser.lab import COMMAND, free_port, serving
+from tests.browser.lab import COMMAND, app_server, free_port, serving
 from tests.browser.waiting import until
 
 
@@ -91,17 +91,14 @@ def admits(url):
 
 @pytest.mark.slow
 def test_the_app_turns_away_one_visitor_too_many_until_another_has_left(tmp_path):
-    port = free_port()
-    base = f"http://127.0.0.1:{port}/"
     soon = ["--Visitors.cull_idle_timeout=4", "--Visitors.cull_interval=1"]
-    command = [COMMAND, "app", "--no-browser", "--port", str(port), "--max-visitors", "1", *soon]
-    with serving(command, f"{base}voila/templates/lab/static/voila.js", tmp_path / "log") as server:
+    with app_server(tmp_path, "--max-visitors", "1", *soon) as (base, server):
         with urllib.request.urlopen(base) as first:
             with pytest.raises(urllib.error.HTTPError, match="503") as refusal:
                 urllib.request.urlopen(base)
             assert b"The app is full" in refusal.value.read()
             first.read()
-        (kernel,) = psutil.Process(server.pid).children()
+        (kernel,) = server.children()
         kernel.wait(120)  # No page ever connected, and no beacon is sent.
         until(lambda: admits(base))  # The server frees the place just after the process ends.
 
@@ -110,6 +107,6 @@ def test_the_app_turns_away_one_visitor_too_many_until_another_has_left(tmp_path
 def test_the_app_asks_for_a_token_beyond_loopback(monkeypatch, ip, asks):
     app = Voila()
     monkeypatch.setenv("JUPYTER_PATH", "")
-    monkeypatch.setattr(Voila, "launch_instance", app.parse_command_line)
+    monkeypatch.setattr(Voila, "launch_instance", lambda argv, **_: app.parse_command_line(argv))
     cli.main(["app", "--ip", ip])
     assert (app.ip, app.auto_token) == (ip, asks)

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import nbformat
 import numpy as np
+import psutil
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -63,13 +64,25 @@ def serving(command, url, log, **options):
         process.wait(60)
 
 
+@contextmanager
+def app_server(folder, *options):
+    """``eac-widgets app``, with its temporary files in ``folder``. Gives its URL and process."""
+    port, environment = free_port(), os.environ | {"TMPDIR": str(folder)}
+    base = f"http://127.0.0.1:{port}/"
+    command = [COMMAND, "app", "--no-browser", "--port", str(port), *options]
+    no_visit = f"{base}voila/templates/lab/static/voila.js"
+    with serving(command, no_visit, Path(folder, "log"), env=environment) as process:
+        yield base, psutil.Process(process.pid)
+
+
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, prefix="/"):
         self.folder, self.port, self.token = Path(folder), free_port(), secrets.token_hex(16)
+        self.prefix = prefix
         self._numbers = count()
 
     def url(self, path, port=None):
-        return f"http://127.0.0.1:{port or self.port}/{path}?token={self.token}"
+        return f"http://127.0.0.1:{port or self.port}{self.prefix}{path}?token={self.token}"
 
     def configure(self, plugin, **settings):
         """Set a JupyterLab plugin's settings, for pages that open from now on."""
@@ -123,9 +136,9 @@ class Server:
 
 
 @contextmanager
-def jupyter_server(folder, launcher=JUPYTERLAB, **variables):
+def jupyter_server(folder, launcher=JUPYTERLAB, prefix="/", **variables):
     """JupyterLab in ``folder``, started by ``launcher`` with these environment variables."""
-    server = Server(folder)
+    server = Server(folder, prefix)
     server.configure(
         "@jupyterlab/apputils-extension:notification", fetchNews="false", checkForUpdates=False
     )
@@ -141,6 +154,7 @@ def jupyter_server(folder, launcher=JUPYTERLAB, **variables):
         *launcher,
         "--no-browser",
         f"--port={server.port}",
+        f"--ServerApp.base_url={prefix}",
         f"--IdentityProvider.token={server.token}",
         "--LabApp.expose_app_in_browser=True",
         "--JupyterNotebookApp.expose_app_in_browser=True",
@@ -290,6 +304,11 @@ class Dashboard(Panels):
 
     def press(self, name):
         self.root.get_by_role("button", name=name, exact=True).click()
+
+    def upload(self, path, button="Upload…"):
+        with self.page.expect_file_chooser() as chooser:
+            self.press(button)
+        chooser.value.set_files(path)
 
     def open(self, *labels):
         """A tab, by its group and then its own label."""

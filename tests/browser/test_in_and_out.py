@@ -9,12 +9,6 @@ from tests.browser.lab import SLOW
 OPEN = "import eac_widgets as ew\nex = ew.Explorer()\nex"
 
 
-def upload(dashboard, path, button="Upload…"):
-    with dashboard.page.expect_file_chooser() as chooser:
-        dashboard.press(button)
-    chooser.value.set_files(path)
-
-
 def download(dashboard, title, folder):
     with dashboard.page.expect_download() as pending:
         dashboard.root.get_by_title(title, exact=True).click()
@@ -38,7 +32,7 @@ def test_from_a_spreadsheet_to_labelled_rows_and_a_script(lab, tmp_path, monkeyp
     tab = lab(OPEN).run()
     d = tab.dashboard()
     with d.repaints("clusters"):
-        upload(d, tmp_path / "notes.csv")
+        d.upload(tmp_path / "notes.csv")
     expect(d.status).to_contain_text("set aside: Plant ID, species · 3 rows imputed")
     assert "ARI" in d.says("clusters")
     with d.repaints("clusters"):
@@ -86,13 +80,13 @@ def test_an_ambiguous_upload_is_settled_in_the_widget_and_50_mb_arrive(lab, tmp_
 
     tab = lab(OPEN).run()
     d = tab.dashboard()
-    upload(d, tmp_path / "odd.csv")
+    d.upload(tmp_path / "odd.csv")
     expect(d.status).to_contain_text("ambiguous")
     d.press("Data")
     d.choose("Decimal mark", "comma")
     expect(d.root.get_by_role("cell", name="5678")).to_be_visible()
 
-    upload(d, tmp_path / "large.csv")
+    d.upload(tmp_path / "large.csv")
     expect(d.root.get_by_text("large.csv: 500 rows")).to_be_visible(timeout=SLOW)
     d.press("Export")
     saved = pd.read_csv(download(d, "Labelled table as .csv", tmp_path))
@@ -137,22 +131,22 @@ def test_samples_in_columns_with_a_second_table_and_answers_in_words(lab, tmp_pa
     tab = lab(OPEN).run()
     d = tab.dashboard()
     with d.repaints("clusters"):
-        upload(d, tmp_path / "genes.csv")
+        d.upload(tmp_path / "genes.csv")
     d.press("Data")
     d.choose("Cluster the", "columns")
     expect(d.status).to_contain_text("120 features, unscaled")
     d.choose("Keep", "50 most variable")
     expect(d.status).to_contain_text("50 features")
-    upload(d, tmp_path / "about.csv", "Annotate from a file…")
+    d.upload(tmp_path / "about.csv", "Annotate from a file…")
     expect(d.control("Annotations").locator("option:checked")).to_have_text("tissue")
     assert adjusted_rand_score(kinds, tab.get("ex.result.labels.tolist()")) == 1
 
     (tmp_path / "empty.csv").touch()
-    upload(d, tmp_path / "empty.csv")
+    d.upload(tmp_path / "empty.csv")
     expect(d.status).to_contain_text("The file is empty")
     assert tab.get("[ex.transposed, ex.most_variable]") == [True, 50]
 
-    upload(d, tmp_path / "poll.csv")
+    d.upload(tmp_path / "poll.csv")
     expect(d.status).to_contain_text("12 features, 12 categorical")
     d.choose("Annotations", "add q3")
     expect(d.control("Annotations").locator("option:checked")).to_have_text("q3")

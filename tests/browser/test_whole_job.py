@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 from sklearn.metrics import adjusted_rand_score
 
-from tests.browser.test_in_and_out import download, upload
+from tests.browser.test_in_and_out import download
 from tests.tables import ballots, birds, genes
 
 KEYS = "{k.label: k.colour for k in ex.board.canvases['dendrogram'].frame.chart.legend}"
@@ -14,7 +14,7 @@ def opened(tab, table, path):
     table.to_csv(path, index=False)
     d = tab.show("Explorer()")
     with d.repaints("clusters"):
-        upload(d, path)
+        d.upload(path)
     return d
 
 
@@ -40,10 +40,10 @@ def test_birds_get_tracks_names_a_report_and_next_years_rows(tab, tmp_path):
 
     d.open("Data", "Predict")
     new.drop(columns="mass_g").to_csv(tmp_path / "short.csv", index=False)
-    upload(d, tmp_path / "short.csv", "Upload new rows…")
+    d.upload(tmp_path / "short.csv", "Upload new rows…")
     expect(d.root).to_contain_text("There is no column 'mass_g'")
     new.iloc[:, ::-1].to_csv(tmp_path / "2009.csv", index=False)
-    upload(d, tmp_path / "2009.csv", "Upload new rows…")
+    d.upload(tmp_path / "2009.csv", "Upload new rows…")
     expect(d.root).to_contain_text("2009.csv: 80 rows placed")
     placed = pd.read_csv(download(d, "The new rows as .csv", tmp_path))
     assert adjusted_rand_score(placed["species"], placed["cluster"]) == 1
@@ -70,7 +70,7 @@ def test_samples_in_columns_get_their_annotations_and_markers(tab, tmp_path):
     d.choose("Cluster the", "columns")
     expect(d.status).to_contain_text("300 features")
     samples.to_csv(tmp_path / "samples.csv", index=False)
-    upload(d.settle(), tmp_path / "samples.csv", "Annotate from a file…")
+    d.settle().upload(tmp_path / "samples.csv", "Annotate from a file…")
     expect(d.control("Annotations")).to_contain_text("lineage, age")
     d.open("Result", "Panels")
     d.comes_to_say("coassociation", "Tracks: lineage, age")
