@@ -1,15 +1,16 @@
-"""Notebook 7, Voilà, and what happens to a notebook in the course of a lesson."""
+"""Notebook 7, other hosts, and what happens to a notebook in the course of a lesson."""
 
 import base64
+import io
 import json
 import re
 
 import numpy as np
-import psutil
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.lab import COMMAND, SLOW, Page, free_port, serving
+from tests.browser.lab import jupyter_server
 
 CELL = """import eac_widgets as ew
 {0} = ew.Explorer("{1}", n_samples=200, recipe="classic")
@@ -88,25 +89,26 @@ def test_the_first_run_says_that_it_is_compiling(lab, tmp_path):
     expect(tab.page.locator(".jp-OutputArea")).not_to_contain_text("Compiling")
 
 
-def test_the_app_serves_three_dashboards_from_loopback_alone(browser, tmp_path):
-    port = free_port()
-    base = f"http://127.0.0.1:{port}/"
-    command = [COMMAND, "app", "--no-browser", "--port", str(port)]
-    with (
-        serving(command, f"{base}voila/templates/lab/static/voila.js", tmp_path / "log") as process,
-        browser.new_context(viewport={"width": 1366, "height": 768}) as context,
-    ):
-        sockets = psutil.Process(process.pid).net_connections()
-        assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
-        app = Page(context.new_page())
-        app.page.goto(base, timeout=SLOW)
-        responds(app.dashboard())
-        app.page.get_by_role("tab", name="Compare methods").click()
-        assert "k-means" in app.dashboard(1).says("method0")
-        app.page.get_by_role("tab", name="Hierarchical clustering").click()
-        with (hierarchy := app.dashboard(2)).repaints("step"):
-            hierarchy.choose("Linkage", "single")
+def test_the_explorer_under_a_url_prefix_as_on_jupyterhub(browser, tmp_path):
+    (tmp_path / "sizes.csv").write_text("a,b\n" + "".join(f"{i},{i % 7}.5\n" for i in range(40)))
+    with jupyter_server(tmp_path, prefix="/user/ada/") as server:
+        tab = server.open(browser, CELL.format("ex", "moons")).run()
+        responds(dashboard := tab.dashboard())
+        with dashboard.repaints("clusters"):
+            dashboard.upload(tmp_path / "sizes.csv")
+        assert tab.get("len(ex.result.labels)") == 40
+        own = f"http://127.0.0.1:{server.port}/user/ada/"
+        assert not [url for url in tab.requests if re.match(f"(?!{own})http", url)]
+        assert not tab.errors
+        server.close(tab)
 
-        assert "import" not in app.page.locator("body").inner_text()
-        assert not [url for url in app.requests if re.match(f"(?!{base})http", url)]
-        assert not app.errors
+
+def test_a_dashboard_covers_the_white_that_vs_code_puts_behind_it(lab):
+    tab = lab(CELL.format("ex", "moons")).run()
+    dashboard = tab.dashboard()
+    tab.page.evaluate("document.body.classList.add('vscode-dark')")
+    shot = np.asarray(Image.open(io.BytesIO(dashboard.root.screenshot())).convert("L"))
+    assert (shot < 70).mean() > 0.7
+    assert (shot == 255).mean() < 0.01
+    for words in (dashboard.status, dashboard.control("Noise").locator("label")):
+        expect(words).to_have_css("color", "rgb(221, 221, 221)")
