@@ -25,11 +25,16 @@ def write_row(self: DistanceSource, i: int, out: Floats) -> None:
     self.write_row(i, out)
 
 
-@kernel
 def gather_similarities(
     source: DistanceSource, scale: float, rows: Ints, columns: Ints, out: Floats
 ) -> None:
-    distances = np.empty(source.n)
+    _gather(source, scale, rows, columns, out, np.empty(source.n))
+
+
+@kernel
+def _gather(
+    source: DistanceSource, scale: float, rows: Ints, columns: Ints, out: Floats, distances: Floats
+) -> None:
     for i in range(len(rows)):
         write_row(source, rows[i], distances)
         distances[rows[i]] = 0

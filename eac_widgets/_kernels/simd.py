@@ -85,6 +85,11 @@ def store(_: Any, array: Any, offset: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def lane(_: Any, a: Any, position: Any) -> Any:
+    return _inline(a.dtype(a, types.intp), lambda builder, a, at: builder.extract_element(a, at))
+
+
+@intrinsic
 def fill(_: Any, like: Any, value: Any) -> Any:
     """``value`` in every lane, with the element type of the array or vector ``like``."""
     lanes = Lanes(like.dtype)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from eac_widgets._kernels import simd
-from eac_widgets._kernels.jit import kernel, subroutine
+from eac_widgets._kernels.jit import kernel, read_only, subroutine
 from eac_widgets._kernels.simd import WIDTH
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import too_far
@@ -17,6 +17,7 @@ from eac_widgets._support.checks import too_far
 MANY_FEATURES = 8
 """From here on, computing a distance costs more than looking it up or keeping a bound on it."""
 _MOST_TABULATED = 5000
+_DEEPEST = 64  # Each level of the tree halves the rows.
 # float32 rounds to 6e-8 of the extent, which is then under 1% of the distance between neighbours.
 _FLOAT32_EXTENT = 1e5
 # Squared and summed, a larger extent overflows float64.
@@ -47,7 +48,9 @@ def arrange(X: Floats) -> tuple[Scaling, Ints]:
     """Choose the scaling for ``X``, and an order of its rows that keeps neighbours together."""
     # The median, unlike the mean, stays with the bulk of the data when one value is far away.
     origin = np.partition(X, len(X) // 2, axis=0)[len(X) // 2]
-    order = _tree_order(np.ascontiguousarray(X, dtype=np.float64))
+    order, pending = np.arange(len(X)), np.empty((_DEEPEST, 2), np.intp)
+    low, high = np.empty((2, X.shape[1]))
+    _sort_as_tree(read_only(X, np.float64), order, low, high, pending)
     steps = np.abs(np.diff(X[order], axis=0)).max(axis=1)
     steps = np.sort(steps[steps > 0])
     spacing = float(steps[len(steps) // 10]) if len(steps) else 1.0
@@ -105,14 +108,14 @@ def transposed_tiles(points: Floats) -> Floats:
 
 
 @kernel
-def _tree_order(X: Floats) -> Ints:
-    """Leaf order of a k-d tree whose splits fall on multiples of WIDTH."""
-    order = np.arange(len(X))
-    low, high = np.empty(X.shape[1]), np.empty(X.shape[1])
-    pending = [(0, len(X))]
-    while pending:
-        start, stop = pending.pop()
-        low[:], high[:] = np.inf, -np.inf
+def _sort_as_tree(X: Floats, order: Ints, low: Floats, high: Floats, pending: Ints) -> None:
+    """Put ``order`` in the leaf order of a k-d tree whose splits fall on multiples of WIDTH."""
+    pending[0, 0], pending[0, 1], depth = 0, len(X), 1
+    while depth:
+        depth -= 1
+        start, stop = pending[depth, 0], pending[depth, 1]
+        for f in range(X.shape[1]):
+            low[f], high[f] = np.inf, -np.inf
         for i in range(start, stop):
             for f in range(X.shape[1]):
                 low[f], high[f] = min(low[f], X[order[i], f]), max(high[f], X[order[i], f])
@@ -125,9 +128,8 @@ def _tree_order(X: Floats) -> Ints:
         middle = start + (size // 2 if size <= WIDTH else (size // WIDTH + 1) // 2 * WIDTH)
         if size > 2:
             _select(X, widest, order, start, stop - 1, middle)
-            pending.append((start, middle))
-            pending.append((middle, stop))
-    return order
+            pending[depth, 1], pending[depth + 1, 0], pending[depth + 1, 1] = middle, middle, stop
+            depth += 2
 
 
 @subroutine

@@ -10,7 +10,12 @@ from scipy.sparse import issparse
 from scipy.spatial.distance import cdist, num_obs_y, pdist, squareform
 from sklearn.utils import check_array
 
-from eac_widgets._kernels.linkage.point_sources import DistanceTable, Points, points_source
+from eac_widgets._kernels.linkage.point_sources import (
+    DistanceTable,
+    Points,
+    points_source,
+    table_source,
+)
 from eac_widgets._kernels.linkage.table_check import LARGEST_VALUE
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.checks import check_choice, check_finite, check_table
@@ -38,7 +43,7 @@ class Dissimilarity:
     def source(self, power: int = 1) -> Points | DistanceTable:
         """Rows of ``(scale · distance) ** power``."""
         if self.metric == "precomputed":
-            return DistanceTable(len(self), self.values, float(power))
+            return table_source(self.values, power)
         root = 2 if self.metric == "euclidean" else 1
         return points_source(self.values, self.metric == "manhattan", power / root)
 

@@ -65,7 +65,7 @@ def _subtract_outer(matrix: Floats, vector: Floats, weight: float) -> None:
 
 @kernel
 def _discriminate(tiles: Floats, discriminants: Floats, labels: Ints) -> None:
-    d, n, found = tiles.shape[1], labels.shape[1], np.empty(WIDTH)
+    d, n = tiles.shape[1], labels.shape[1]
     for p in range(len(labels)):
         planes, k = discriminants[p], discriminants.shape[1]
         while k > 1 and planes[k - 1, d] == -np.inf:
@@ -79,6 +79,5 @@ def _discriminate(tiles: Floats, discriminants: Floats, labels: Ints) -> None:
                     score = simd.add_product(score, column, simd.fill(tiles, planes[c, f]))
                 best = simd.where_less(highest, score, simd.fill(tiles, c), best)
                 highest = simd.where_less(highest, score, score, highest)
-            simd.store(found, 0, best)
             for lane in range(min(WIDTH, n - t * WIDTH)):
-                labels[p, t * WIDTH + lane] = found[lane]
+                labels[p, t * WIDTH + lane] = simd.lane(best, lane)

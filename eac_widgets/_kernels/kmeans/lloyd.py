@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from eac_widgets._kernels.jit import method, subroutine
+from eac_widgets._kernels.jit import method, pasted
 from eac_widgets._support.arrays import Bools
 
 
@@ -24,7 +24,7 @@ def update(self: Clustering) -> bool:
     return self.update()
 
 
-@subroutine
+@pasted
 def lloyd(clustering: Clustering, max_iter: int, stop: Bools) -> None:
     """Iterate until nothing moves, or ``max_iter`` times. Setting ``stop[0]`` abandons the work."""
     for iteration in range(max_iter + 1):

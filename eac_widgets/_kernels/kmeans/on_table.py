@@ -18,39 +18,58 @@ def run_table_kmeans(
 ) -> Ints:
     """Labels for ``rows`` of the table. Setting ``stop[0]`` abandons the work."""
     random = np.random.default_rng(seed)
+    n = len(table)
     if plus_plus:
-        starts = _plus_plus(table, rows, random.random((k, 2 + int(math.log(k)))))
+        draws, starts = random.random((k, 2 + int(math.log(k)))), np.empty(k, np.intp)
+        starts[0] = rows[int(draws[0, 0] * len(rows))]
+        cost, lowered = np.zeros((2, n), np.float32)
+        cost[rows] = np.inf
+        k = _plus_plus(table, draws, starts, cost, lowered, np.empty(n))
+        starts = starts[:k]
     else:
         starts = random.choice(rows, k, replace=False)
-    return _run(table, rows, starts, max_iter, stop)
+    labels, nearest = np.full(n, -1), np.zeros(n, np.intp)
+    labels[starts] = np.arange(k)
+    sums = table[starts].astype(np.float64)
+    run = _Run(table, rows, sums, np.ones(k), labels, nearest, np.empty(n), np.empty(k))
+    _iterate(run, int(max_iter), stop)
+    return nearest[rows]
 
 
 @kernel
-def _plus_plus(table: Floats, rows: Ints, draws: Floats) -> Ints:
-    """Greedy k-means++, with a row of uniform ``draws`` for each centre's trials."""
-    chosen = np.empty(len(draws), np.intp)
-    chosen[0] = rows[int(draws[0, 0] * len(rows))]
-    cost, lowered = np.zeros(len(table), np.float32), np.empty(len(table), np.float32)
-    running = np.empty(len(table))
-    for row in rows:
-        cost[row] = np.inf
+def _plus_plus(
+    table: Floats, draws: Floats, chosen: Ints, cost: Floats, lowered: Floats, running: Floats
+) -> int:
+    """Greedy k-means++, with a row of uniform ``draws`` for each centre's trials.
+
+    It goes on from ``chosen[0]``, and returns how many centres it found.
+    """
     for c in range(1, len(draws)):
         latest, potential = table[chosen[c - 1]], 0.0
         for j in range(len(table)):
             cost[j] = min(cost[j], latest[j])
             running[j] = potential = potential + cost[j]
         if potential == 0:
-            return chosen[:c]
+            return c
         least = np.inf
         for draw in draws[c]:
-            trial = np.searchsorted(running, (1 - draw) * potential)
+            trial = _first_at_least(running, (1 - draw) * potential)
             distances = table[trial]
             for j in range(len(table)):
                 lowered[j] = min(cost[j], distances[j])
             left = _sum(lowered)
             if left < least:
                 least, chosen[c] = left, trial
-    return chosen
+    return len(chosen)
+
+
+@subroutine
+def _first_at_least(rising: Floats, value: float) -> int:
+    low, high = 0, len(rising) - 1
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if rising[middle] < value else (low, middle)
+    return low
 
 
 @subroutine
@@ -75,18 +94,21 @@ class _Run(NamedTuple):
     labels: Ints  # whose points the sums hold, or -1
     nearest: Ints
     costs: Floats
+    within: Floats  # (k,) the sum of D[S, S]
 
     def assign(self) -> None:
-        _, rows, sums, sizes, labels, nearest, costs = self
-        _find_nearest(sums, sizes, labels, nearest, costs)
+        _, rows, sums, sizes, labels, nearest, costs, within = self
+        _find_nearest(sums, sizes, labels, nearest, costs, within)
         for c in range(len(sizes)):
             if sizes[c] == 0:  # As in scikit-learn, it restarts at the worst-served point.
-                worst = rows[np.argmax(costs[rows])]
+                worst = rows[0]
+                for row in rows:
+                    worst = row if costs[row] > costs[worst] else worst
                 if costs[worst] > 0:
                     nearest[worst], costs[worst] = c, 0
 
     def update(self) -> bool:
-        table, rows, sums, sizes, labels, nearest, _ = self
+        table, rows, sums, sizes, labels, nearest, _, _ = self
         moved = False
         for row in rows:
             old, new = labels[row], nearest[row]
@@ -101,16 +123,8 @@ class _Run(NamedTuple):
 
 
 @kernel
-def _run(table: Floats, rows: Ints, starts: Ints, max_iter: int, stop: Bools) -> Ints:
-    n, k = len(table), len(starts)
-    run = _Run(
-        table, rows, np.zeros((k, n)), np.ones(k), np.full(n, -1), np.zeros(n, np.intp), np.empty(n)
-    )
-    for c in range(k):
-        run.labels[starts[c]] = c
-        _add(run.sums[c], table[starts[c]], 1.0)
+def _iterate(run: _Run, max_iter: int, stop: Bools) -> None:
     lloyd(run, max_iter, stop)
-    return run.nearest[rows]
 
 
 @subroutine
@@ -120,15 +134,18 @@ def _add(total: Floats, distances: Floats, sign: float) -> None:
 
 
 @subroutine
-def _find_nearest(sums: Floats, sizes: Floats, labels: Ints, nearest: Ints, costs: Floats) -> None:
-    within = np.zeros(len(sums))
+def _find_nearest(
+    sums: Floats, sizes: Floats, labels: Ints, nearest: Ints, costs: Floats, within: Floats
+) -> None:
+    for c in range(len(sums)):
+        within[c] = 0
     for row in range(len(labels)):
+        costs[row] = np.inf
         if labels[row] >= 0:
             within[labels[row]] += sums[labels[row], row]
-    costs[:] = np.inf
     for c in range(len(sums)):
         if sizes[c]:
-            totals, share, spread = sums[c], 1 / sizes[c], within[c] / (2 * sizes[c] ** 2)
+            totals, share, spread = sums[c], 1 / sizes[c], within[c] / (2 * sizes[c] * sizes[c])
             for j in range(len(costs)):
                 cost = totals[j] * share - spread
                 nearest[j] = c if cost < costs[j] else nearest[j]

@@ -52,8 +52,7 @@ class TiledRuns(_Runs):
             order = order[held[order]]
         if subset.rows is not None or subset.features is not None:
             tiles = make_tiles(Subset(None, subset.features).of(self._points), order)
-        centres = np.empty((ks.sum(), tiles.points.shape[1]), tiles.points.dtype)
-        run_kmeans(tiles, ks, seeds, *self._settings, self.stop, labels, centres)
+        run_kmeans(tiles, ks, seeds, *self._settings, self.stop, labels)
 
 
 class TabledRuns(_Runs):

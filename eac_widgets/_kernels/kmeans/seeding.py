@@ -6,10 +6,29 @@ from typing import Any
 import numpy as np
 
 from eac_widgets._kernels import simd
-from eac_widgets._kernels.jit import subroutine
+from eac_widgets._kernels.jit import kernel, subroutine
 from eac_widgets._kernels.simd import WIDTH
 from eac_widgets._kernels.tiles import Tiles, squared_distances
-from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._support.arrays import Bools, Floats, Ints
+
+
+def draw_starts(
+    tiles: Tiles, ks: Ints, seeds: Ints, plus_plus: bool, stop: Bools
+) -> tuple[Ints, Ints]:
+    """A row of points for each k and seed, and how many of each row count.
+
+    That is less than k where k-means++ runs out of distinct points.
+    """
+    ks, streams = np.array(ks, np.intp), np.array(seeds, np.uint64)
+    starts = np.zeros((len(ks), ks.max()), np.intp)
+    if plus_plus:
+        n_tiles, dtype = len(tiles.radii), tiles.points.dtype
+        cost, (tile_cost, reach) = np.empty(n_tiles * WIDTH, dtype), np.empty((2, n_tiles), dtype)
+        running_cost, near = np.empty(len(tiles.middles)), np.empty(n_tiles, np.intp)
+        _plus_plus(tiles, ks, streams, stop, starts, cost, tile_cost, reach, running_cost, near)
+    else:
+        _at_random(ks, streams, starts, np.empty(len(tiles.points), np.intp))
+    return starts, ks
 
 
 @subroutine
@@ -22,61 +41,74 @@ def _uniform(stream: Ints) -> float:
     return float((z ^ (z >> np.uint64(31))) >> np.uint64(11)) / 2.0**53
 
 
-@subroutine
-def random_starts(n: int, k: int, stream: Ints) -> Ints:
-    """k different points of n, by a partial shuffle."""
-    chosen = np.arange(n)
-    for c in range(k):
-        other = c + int(_uniform(stream) * (n - c))
-        chosen[c], chosen[other] = chosen[other], chosen[c]
-    return chosen[:k]
+@kernel
+def _at_random(ks: Ints, streams: Ints, starts: Ints, deck: Ints) -> None:
+    """k different points, by a partial shuffle."""
+    n = len(deck)
+    for i in range(len(ks)):
+        for point in range(n):
+            deck[point] = point
+        for c in range(ks[i]):
+            other = c + int(_uniform(streams[i:]) * (n - c))
+            starts[i, c], deck[other] = deck[other], deck[c]
 
 
-@subroutine
-def plus_plus_starts(tiles: Tiles, k: int, stream: Ints) -> Ints:
+@kernel
+def _plus_plus(
+    tiles: Tiles,
+    ks: Ints,
+    streams: Ints,
+    stop: Bools,
+    starts: Ints,
+    cost: Floats,  # each point's squared distance to the nearest centre
+    tile_cost: Floats,
+    reach: Floats,  # no centre from farther away helps the tile
+    running_cost: Floats,
+    near: Ints,
+) -> None:
     """Greedy k-means++, as in scikit-learn.
 
     Each centre is the best of 2 + ln k points, drawn in proportion to their squared distance
-    from the centres so far. Fewer than k come back when the distinct points run out.
+    from the centres so far.
     """
     _, points, coordinates, middles, radii, pairs = tiles
     n = len(points)
-    cost = np.empty(len(radii) * WIDTH, points.dtype)  # Squared distance to the nearest centre.
-    cost[:n], cost[n:] = np.inf, 0
-    tile_cost = np.zeros(len(radii), points.dtype)
-    reach = np.empty(len(radii), points.dtype)  # No centre from farther away helps the tile.
-    reach[: len(coordinates)], reach[len(coordinates) :] = np.inf, -1
-    running_cost = np.empty(len(middles))
-    near = np.empty(len(radii), np.intp)
-    chosen = np.empty(k, np.intp)
+    for i in range(len(ks)):
+        for point in range(len(cost)):
+            cost[point] = np.inf if point < n else 0.0
+        for t in range(len(radii)):
+            tile_cost[t], reach[t] = 0, np.inf if t < len(coordinates) else -1.0
+        stream = streams[i:]
+        best = starts[i, 0] = int(_uniform(stream) * n)
+        for c in range(1, ks[i]):
+            for j in range(_tiles_in_reach(middles, reach, points, best, near)):
+                t = near[j]
+                distances = _to_point(coordinates, t, points, best, pairs)
+                lowered = simd.lesser(distances, simd.load(cost, t * WIDTH))
+                simd.store(cost, t * WIDTH, lowered)
+                tile_cost[t] = simd.total(lowered)
+                radius = radii[t] + math.sqrt(simd.largest(lowered))
+                reach[t] = radius * radius
+            potential = 0.0
+            for block in range(len(middles)):
+                potential += simd.total(simd.load(tile_cost, block * WIDTH))
+                running_cost[block] = potential
+            if potential == 0 or stop[0]:
+                ks[i] = c
+                break
 
-    chosen[0] = int(_uniform(stream) * n)
-    for c in range(1, k):
-        for t in near[: _tiles_in_reach(middles, reach, points, chosen[c - 1], near)]:
-            distances = _to_point(coordinates, t, points, chosen[c - 1], pairs)
-            lowered = simd.lesser(distances, simd.load(cost, t * WIDTH))
-            simd.store(cost, t * WIDTH, lowered)
-            tile_cost[t] = simd.total(lowered)
-            reach[t] = (radii[t] + math.sqrt(simd.largest(lowered))) ** 2
-        potential = 0.0
-        for block in range(len(middles)):
-            potential += simd.total(simd.load(tile_cost, block * WIDTH))
-            running_cost[block] = potential
-        if potential == 0:
-            return chosen[:c]
-
-        best_gain = -1.0
-        for _ in range(2 + int(math.log(k))):
-            trial = min(_draw(running_cost, tile_cost, cost, stream), n - 1)
-            gains = simd.fill(cost, 0)
-            for j in range(_tiles_in_reach(middles, reach, points, trial, near)):
-                before = simd.load(cost, near[j] * WIDTH)
-                after = simd.lesser(_to_point(coordinates, near[j], points, trial, pairs), before)
-                gains = simd.add(gains, simd.subtract(before, after))
-            gain = simd.total(gains)
-            if gain > best_gain:
-                best_gain, chosen[c] = gain, trial
-    return chosen
+            best_gain = -1.0
+            for _ in range(2 + int(math.log(ks[i]))):
+                trial = min(_draw(running_cost, tile_cost, cost, stream), n - 1)
+                gains = simd.fill(cost, 0)
+                for j in range(_tiles_in_reach(middles, reach, points, trial, near)):
+                    before = simd.load(cost, near[j] * WIDTH)
+                    after = _to_point(coordinates, near[j], points, trial, pairs)
+                    gains = simd.add(gains, simd.subtract(before, simd.lesser(after, before)))
+                gain = simd.total(gains)
+                if gain > best_gain:
+                    best_gain, best = gain, trial
+            starts[i, c] = best
 
 
 @subroutine

@@ -3,24 +3,33 @@
 The kernel keeps the centroids still in play packed in tiles, and measures only those.
 """
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
-from eac_widgets._kernels.jit import kernel, subroutine
-from eac_widgets._kernels.linkage.distance_rows import (
-    DONE,
-    STOP,
-    nearest,
-    padded,
-)
+from eac_widgets._kernels.jit import kernel, read_only, subroutine
+from eac_widgets._kernels.linkage.distance_rows import DONE, STOP, nearest, padded
 from eac_widgets._kernels.linkage.point_sources import measure
 from eac_widgets._kernels.simd import WIDTH
-from eac_widgets._kernels.tiles import move_point, read_point, write_point
+from eac_widgets._kernels.tiles import move_point, read_point, transposed_tiles, write_point
 from eac_widgets._support.arrays import Floats, Ints
 
 _MOST_LISTED = 24
 
 
-@kernel
+class _Clusters(NamedTuple):
+    """Points are clusters 0 to n - 1 and merge i makes n + i. The name -1 stands for none."""
+
+    tiles: Floats  # the centroids in play, each at its place
+    sizes: Floats  # by place, and NaN where none is
+    bounds: Floats  # by place, at most the cost of merging with an older cluster
+    names: Ints  # by place
+    places: Ints  # by name
+    partners: Ints  # by name, the nearest older clusters
+    costs: Floats  # by name, of merging with those
+
+
 def merge_centroids(points: Floats, ward: bool, Z: Floats, status: Ints) -> None:
     """Merge the closest two clusters again and again. ``Z`` gets squared heights.
 
@@ -30,19 +39,34 @@ def merge_centroids(points: Floats, ward: bool, Z: Floats, status: Ints) -> None
     """
     n, d = points.shape
     room, listed = padded(n + n // 16 + 2), min(1 + d // 8, _MOST_LISTED)
-    tiles, point, other = np.zeros((room // WIDTH, d, WIDTH)), np.empty(d), np.empty(d)
-    sizes, bounds, row = np.full(room, np.nan), np.full(room, np.nan), np.empty(room)
-    # Points are clusters 0 to n - 1 and merge i makes n + i. The entry at -1 stands for none.
-    names, places = np.arange(room), np.full(2 * n, -1)
+    tiles, (sizes, bounds) = np.zeros((room // WIDTH, d, WIDTH)), np.full((2, room), np.nan)
+    first_tiles = transposed_tiles(points)
+    tiles[: len(first_tiles)], sizes[:n], bounds[:n] = first_tiles, 1, 0
+    names, places = np.arange(room), np.append(np.arange(n), np.full(n, -1))
     partners, costs = np.full((2 * n, listed), -1), np.zeros((2 * n, listed))
-    for i in range(n):
-        write_point(tiles, i, points[i])
-        sizes[i], bounds[i], places[i] = 1, 0, i
-    _list_for_points(points, tiles, partners, costs, status)
+    clusters, rows = (
+        _Clusters(tiles, sizes, bounds, names, places, partners, costs),
+        np.empty((WIDTH, room)),
+    )
+    _list_for_points(read_only(points, np.float64), clusters, rows, status)
+    _merge(clusters, bool(ward), Z, status, rows[0], *np.empty((2, d)))
 
+
+@kernel
+def _merge(
+    clusters: _Clusters,
+    ward: bool,
+    Z: Floats,
+    status: Ints,
+    row: Floats,
+    point: Floats,
+    other: Floats,
+) -> None:
+    tiles, sizes, bounds, names, places, partners, costs = clusters
+    n, d, listed = len(Z) + 1, len(point), partners.shape[1]
     merge, end = 0, n
     while merge < n - 1 and not status[STOP]:
-        b, entry = nearest(bounds[: padded(end)]), 0
+        b, entry = nearest(bounds[: padded(end)], 0.0), 0
         name = names[b]
         while entry < listed - 1 and places[partners[name, entry]] < 0:
             entry += 1
@@ -73,13 +97,11 @@ def merge_centroids(points: Floats, ward: bool, Z: Floats, status: Ints) -> None
             end = _pack(tiles, names, places, sizes, bounds, end)
 
 
-@subroutine
-def _list_for_points(
-    points: Floats, tiles: Floats, partners: Ints, costs: Floats, status: Ints
-) -> None:
+@kernel
+def _list_for_points(points: Floats, clusters: _Clusters, rows: Floats, status: Ints) -> None:
     """Each point's first list. Several points share one pass over the data, to spare the cache."""
-    n, d = points.shape
-    rows, names, chunk = np.empty((WIDTH, padded(n))), np.arange(n), WIDTH * (1 + 128 // d)
+    tiles, _, _, names, _, partners, costs = clusters
+    n, chunk = len(points), WIDTH * (1 + 128 // points.shape[1])
     for first in range(0, n, WIDTH):
         if status[STOP]:
             return
@@ -90,7 +112,8 @@ def _list_for_points(
                 measure(part, points[i], False, rows[i - first, start:], width)
         for i in range(first, last):
             row = rows[i - first, : padded(i)]
-            row[i:] = np.nan
+            for j in range(i, len(row)):
+                row[j] = np.nan
             _list_nearest(row, names, partners[i], costs[i])
 
 
@@ -107,7 +130,7 @@ def _weigh(row: Floats, sizes: Floats, cluster: int, ward: bool) -> None:
 @subroutine
 def _list_nearest(row: Floats, names: Ints, partners: Ints, costs: Floats) -> None:
     for entry in range(len(partners)):
-        place = nearest(row)
+        place = nearest(row, 0.0)
         if place < 0:
             partners[entry], costs[entry] = -1, np.nan
         else:
@@ -119,9 +142,10 @@ def _pack(tiles: Floats, names: Ints, places: Ints, sizes: Floats, bounds: Float
     """Close the gaps that merged clusters left, and return how many clusters there are."""
     count = 0
     for i in range(end):
-        if not np.isnan(sizes[i]):
+        if not math.isnan(sizes[i]):
             move_point(tiles, i, count)
             names[count], sizes[count], bounds[count] = names[i], sizes[i], bounds[i]
             places[names[count]], count = count, count + 1
-    bounds[count:end] = np.nan
+    for i in range(count, end):
+        bounds[i] = np.nan
     return count

@@ -1,16 +1,23 @@
 """Average, complete, weighted and Ward linkage by the nearest-neighbour chain."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from eac_widgets._kernels.distance_source import DistanceSource, write_row
-from eac_widgets._kernels.jit import kernel, subroutine
-from eac_widgets._kernels.linkage.distance_rows import DONE, STOP, nearest, new_row
-from eac_widgets._support.arrays import Floats, Ints
+from eac_widgets._kernels.jit import allocating_kernel, subroutine
+from eac_widgets._kernels.linkage.distance_rows import DONE, STOP, nearest, padded
+from eac_widgets._support.arrays import Bools, Floats, Ints
 
 _AVERAGE, _COMPLETE, _WEIGHTED, _WARD = range(1, 5)
 
 
-@kernel
+class _Chain(NamedTuple):
+    clusters: Ints
+    links: Floats  # the distance from each to the one before it
+    holds: Bools  # (n,) whether each cluster is in it
+
+
 def neighbour_chain(
     source: DistanceSource, method: int, sizes: Floats, pairs: Ints, heights: Floats, status: Ints
 ) -> None:
@@ -19,11 +26,28 @@ def neighbour_chain(
     A cluster's row of distances is made when the chain first reaches it, and catches up with
     the merges when it is next read. So memory is read in order, and few rows exist at once.
     """
-    n, unmade = source.n, np.empty(0)
-    rows, merges_seen = [unmade for _ in range(n)], np.zeros(n, np.intp)
-    tops = np.zeros(n)
-    log = np.empty((n - 1, 3))  # Each merge's two sizes, and the second one's share.
-    chain, links, chained = np.empty(n, np.intp), np.empty(n), np.full(n, False)
+    n = source.n
+    chain = _Chain(np.empty(n, np.intp), np.empty(n), np.full(n, False))
+    history = np.zeros(n, np.intp), np.zeros(n), np.empty((n - 1, 3))
+    _follow(source, method, sizes, pairs, heights, status, chain, *history)
+
+
+@allocating_kernel
+def _follow(
+    source: DistanceSource,
+    method: int,
+    sizes: Floats,
+    pairs: Ints,
+    heights: Floats,
+    status: Ints,
+    empty_chain: _Chain,
+    merges_seen: Ints,
+    tops: Floats,
+    log: Floats,  # each merge's two sizes, and the second one's share
+) -> None:
+    chain, links, chained = empty_chain
+    n, unmade = source.n, tops[:0]
+    rows = [unmade] * n
     length = first_alive = 0
     for merge in range(n - 1):
         if status[STOP]:
@@ -36,12 +60,14 @@ def neighbour_chain(
         while True:
             x = chain[length - 1]
             if len(rows[x]) == 0:
-                rows[x] = new_row(n)
+                rows[x] = np.empty(padded(n))
+                for j in range(n, padded(n)):
+                    rows[x][j] = np.nan
                 write_row(source, x, rows[x])
                 rows[x][x] = np.nan
             _catch_up(rows[x], sizes[x], method, pairs, heights, log, merges_seen[x], merge)
             merges_seen[x] = merge
-            y = nearest(rows[x])
+            y = nearest(rows[x], 0.0)
             if y < 0:
                 raise ValueError("The distances contain NaN.")
             # Rounding can make a link look a little different from its two ends.

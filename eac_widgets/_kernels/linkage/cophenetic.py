@@ -7,7 +7,6 @@ from eac_widgets._kernels.jit import kernel
 from eac_widgets._support.arrays import Floats, Ints
 
 
-@kernel
 def sum_pairs(
     source: DistanceSource,
     order: Ints,
@@ -19,7 +18,22 @@ def sum_pairs(
     sums: Floats,
 ) -> None:
     """Σd, Σd² and Σdh from each leaf to those after it. Two join at the last merge between them."""
-    row, unit = np.empty(source.n), 1 / typical
+    row = np.empty(source.n)
+    _sum_pairs(source, order, merge_before, heights, 1 / typical, start, stop, sums, row)
+
+
+@kernel
+def _sum_pairs(
+    source: DistanceSource,
+    order: Ints,
+    merge_before: Ints,
+    heights: Floats,
+    unit: float,
+    start: int,
+    stop: int,
+    sums: Floats,
+    row: Floats,
+) -> None:
     for i in range(start, stop):
         write_row(source, order[i], row)
         merge, total, square, product = 0, 0.0, 0.0, 0.0

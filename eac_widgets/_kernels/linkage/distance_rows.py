@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from eac_widgets._kernels import simd
-from eac_widgets._kernels.jit import subroutine
+from eac_widgets._kernels.jit import shared, subroutine
 from eac_widgets._kernels.simd import WIDTH
 from eac_widgets._kernels.threads import run_jobs
 from eac_widgets._support.arrays import Floats, Ints
@@ -29,22 +29,19 @@ def watch(work: Callable[[Ints], object], n: int, progress: Progress) -> None:
     run_jobs(work, [status], 1, "Building the tree", report, lambda: status.put(STOP, 1))
 
 
-@subroutine
+@shared
 def padded(n: int) -> int:
     """The length of a row that holds n distances."""
     return (n + 2 * WIDTH - 1) // (2 * WIDTH) * 2 * WIDTH
 
 
-@subroutine
 def new_row(n: int) -> Floats:
     """Room for n distances. NaN marks what is out of play, here the padding."""
-    row = np.empty(padded(n))
-    row[n:] = np.nan
-    return row
+    return np.full(padded(n), np.nan)
 
 
 @subroutine
-def nearest(row: Floats, tie: float = 0.0) -> int:
+def nearest(row: Floats, tie: float) -> int:
     """The first position of the smallest value, give or take ``tie``. -1 if all are NaN."""
     even = odd = simd.fill(row, np.inf)
     for j in range(0, len(row), 2 * WIDTH):

@@ -19,7 +19,7 @@ import numpy as np
 
 from eac_widgets._kernels.distance_source import DistanceSource, write_row
 from eac_widgets._kernels.jit import kernel, subroutine
-from eac_widgets._kernels.linkage.distance_rows import DONE, STOP, nearest, new_row, watch
+from eac_widgets._kernels.linkage.distance_rows import DONE, STOP, nearest, new_row, padded, watch
 from eac_widgets._support.arrays import Bools, Floats, Ints
 from eac_widgets._support.progress import Progress, no_progress
 
@@ -62,6 +62,34 @@ class _Known(NamedTuple):
     n_followers: Ints  # -1 if they are not listed
 
 
+class _Scratch(NamedTuple):
+    """For each member of the cluster in hand."""
+
+    sums: Floats
+    sum_to_side: Floats
+    closest: Floats
+    reach: Floats
+    costs: Floats  # padded
+    partners: Ints
+    waiting: Ints
+    followers: Ints
+    movers: Ints  # the points that have moved, in their order
+    moved: Bools
+    called: Bools
+    side: Bools
+
+
+class _Splits(NamedTuple):
+    """Those made, depth first, and the clusters that wait for theirs."""
+
+    order: Ints  # (n,) the points, with each cluster's side by side
+    links: Ints  # (n - 1, 4) a point that stays, one that moves, how many move, the split above
+    scores: Floats  # (n - 1, 2) the diameter, and the mean distance between the two parts
+    pending: Ints  # (n, 3) a stack of each cluster's start and stop in `order`, and the split above
+    surveyed_at: Floats  # (n,) beside it, size × diameter when the sums were last added up
+    depth: Ints  # (1,) of the stack
+
+
 def divide(
     source: DistanceSource,
     splinter: str = "average",
@@ -70,16 +98,37 @@ def divide(
 ) -> Division:
     """``moves`` and ``spans`` are filled only if asked for, as there can be n² / 2 moves."""
     n = source.n
-    links, scores = np.empty((n - 1, 5), np.intp), np.empty((n - 1, 2))
-    moves: list[Ints] = []
+    small = min(n, max(1024, n // 10))
+    reader = _Reader(np.empty(n), np.empty((small, small)), np.full(n, -1), np.empty(n))
+    known = _Known(
+        sums=np.empty(n),
+        closest=np.empty(n),
+        reach=np.empty(n),
+        partners=np.arange(n),
+        ranks=np.empty(n),
+        homes=np.full(n, -1),
+        places=np.arange(n),
+        followers=np.empty((n, _MOST_FOLLOWERS), np.intp),
+        n_followers=np.full(n, -1),
+    )
+    scratch = _Scratch._make(
+        [*np.empty((4, n)), new_row(n), *np.empty((4, n), np.intp), *np.empty((3, n), bool)]
+    )
+    links, scores = np.empty((n - 1, 4), np.intp), np.empty((n - 1, 2))
+    pending, depth = np.tile([0, n, -1], (n, 1)), np.array([min(n - 1, 1)])
+    splits = _Splits(np.arange(n), links, scores, pending, np.full(n, np.inf), depth)
+    moves, room = [np.empty(0, np.intp)], np.empty(16 * n * with_moves, np.intp)
     by_nearest = splinter == "nearest" or None  # numba compiles only one side of a test for None.
 
     def run(status: Ints) -> None:
-        moves.append(_split_all(source, by_nearest, with_moves, links, scores, status))
+        while depth[0] and not status[STOP]:
+            used = _split_on(source, reader, known, scratch, splits, by_nearest, room, status)
+            moves.append(room[:used].copy())
 
     watch(run, n, progress)
-    order = _widest_first(links[:, 4], scores)
-    return Division(links[order, :2], scores[order, 0], moves[0], links[order, 2:4])
+    order, counts = _widest_first(links[:, 3], scores), links[:, 2] * with_moves
+    spans = np.column_stack([counts.cumsum() - counts, counts.cumsum()])
+    return Division(links[order, :2], scores[order, 0], np.concatenate(moves), spans[order])
 
 
 def _widest_first(parents: Ints, scores: Floats) -> Ints:
@@ -96,75 +145,67 @@ def _widest_first(parents: Ints, scores: Floats) -> Ints:
 
 
 @kernel
-def _split_all(
+def _split_on(
     source: DistanceSource,
+    reader: _Reader,
+    known: _Known,
+    scratch: _Scratch,
+    splits: _Splits,
     by_nearest: bool | None,
-    with_moves: bool,
-    links: Ints,
-    scores: Floats,
+    moves: Ints,
     status: Ints,
-) -> Ints:
-    """Split depth first, and return the moves.
-
-    A row of ``links`` gets the split's pair, its span of the moves and the split above it. A row
-    of ``scores`` gets the diameter and the mean distance between the two parts.
-    """
-    n = source.n
-    small = min(n, max(1024, n // 10))
-    reader = _Reader(np.empty(n), np.empty((small, small)), np.full(n, -1), np.empty(n))
-    known = _Known(
-        sums=np.empty(n),
-        closest=np.empty(n),
-        reach=np.empty(n),
-        partners=np.arange(n),
-        ranks=np.empty(n),
-        homes=np.full(n, -1),
-        places=np.arange(n),
-        followers=np.empty((n, _MOST_FOLLOWERS), np.intp),
-        n_followers=np.full(n, -1),
-    )
-    order, moves, pending = np.arange(n), [0][:0], [(0, n, -1, np.inf)]
-    for split in range(n - 1):
-        start, stop, parent, surveyed_at = pending.pop()
-        members, diameter = order[start:stop], np.inf if parent < 0 else scores[parent, 0]
+) -> int:
+    """Split until done or until ``moves``, unless empty, may overflow. Return how many it holds."""
+    order, links, scores, pending, surveys, depth = splits
+    used = 0
+    while depth[0] and (len(moves) == 0 or used + len(order) <= len(moves)):
+        split, top = status[DONE], depth[0] - 1
+        start, stop, parent = pending[top, 0], pending[top, 1], pending[top, 2]
+        members, surveyed_at = order[start:stop], surveys[top]
+        diameter = np.inf if parent < 0 else scores[parent, 0]
         if diameter > 0:
-            if len(members) <= small and reader.slots[members[0]] < 0:
+            if len(members) <= len(reader.table) and reader.slots[members[0]] < 0:
                 _copy_distances(source, reader, members)
             if parent >= 0:
                 diameter = min(diameter, _diameter(source, reader, known, members))
             if parent < 0 or 0 < len(members) * diameter < surveyed_at / _MOST_SHRINKAGE:
-                diameter = min(diameter, _survey(source, reader, known, members, status))
+                diameter = min(diameter, _survey(source, reader, known, scratch, members, status))
                 surveyed_at = len(members) * diameter
 
-        first_move, middle, separation = len(moves), stop - 1, 0.0
+        middle, separation = stop - 1, 0.0
         if diameter > 0:
-            work = source, reader, known, members, _TIE * diameter, moves, status
+            tie = _TIE * diameter
+            first = _farthest_out(known.sums, members, scratch.costs, tie)
             if by_nearest is None:
-                moved, separation = _grow_by_average(*work)
+                _grow_by_average(source, reader, known, scratch, members, first, tie, status)
             else:
-                moved, separation = _grow_by_nearest(*work)
-            middle = start + _put_last(members, moved)
+                _grow_by_nearest(source, reader, known, scratch, members, first, tie, status)
+            separation = _part_sums(known.sums, members, scratch.side, scratch.sum_to_side)
+            middle = start + _put_last(members, scratch.moved, scratch.waiting)
         else:
-            moves.append(order[middle])
+            scratch.movers[0] = order[middle]
         if status[STOP]:
             break
-        if not with_moves:
-            moves.clear()
-        for i in range(middle, stop):
-            known.homes[order[i]] = split
-        links[split, 0], links[split, 1], links[split, 4] = order[start], order[middle], parent
-        links[split, 2], links[split, 3], status[DONE] = first_move, len(moves), split
+        for i in range(stop - middle):
+            known.homes[order[middle + i]] = split
+            if len(moves):
+                moves[used], used = scratch.movers[i], used + 1
+        links[split, 0], links[split, 1] = order[start], order[middle]
+        links[split, 2], links[split, 3] = stop - middle, parent
         scores[split, 0], scores[split, 1] = diameter, separation
         for low, high in ((start, middle), (middle, stop)):
             if high - low > 1:
-                pending.append((low, high, split, surveyed_at))
-    return np.array(moves)
+                pending[top, 0], pending[top, 1], pending[top, 2] = low, high, split
+                surveys[top], top = surveyed_at, top + 1
+        status[DONE], depth[0] = split + 1, top
+    return used
 
 
 @subroutine
 def _copy_distances(source: DistanceSource, reader: _Reader, members: Ints) -> None:
     for slot in range(len(members)):
-        distances, row = _read(source, reader, members, slot), reader.table[slot]
+        _read(source, reader, members, slot)
+        distances, row = reader.out, reader.table[slot]
         for j in range(len(members)):
             row[j] = distances[j]
     for slot in range(len(members)):
@@ -172,8 +213,8 @@ def _copy_distances(source: DistanceSource, reader: _Reader, members: Ints) -> N
 
 
 @subroutine
-def _read(source: DistanceSource, reader: _Reader, members: Ints, member: int) -> Floats:
-    """The distances from ``members[member]`` to each member."""
+def _read(source: DistanceSource, reader: _Reader, members: Ints, member: int) -> None:
+    """Put in ``reader.out`` the distances from ``members[member]`` to each member."""
     point, slots, out = members[member], reader.slots, reader.out
     if slots[point] < 0:
         row = reader.row
@@ -185,20 +226,27 @@ def _read(source: DistanceSource, reader: _Reader, members: Ints, member: int) -
         for j in range(len(members)):
             out[j] = row[np.uintp(slots[np.uintp(members[j])])]
     out[member] = 0
-    return out
 
 
 @subroutine
 def _survey(
-    source: DistanceSource, reader: _Reader, known: _Known, members: Ints, status: Ints
+    source: DistanceSource,
+    reader: _Reader,
+    known: _Known,
+    scratch: _Scratch,
+    members: Ints,
+    status: Ints,
 ) -> float:
     """Learn all that is kept of the members, and return their diameter."""
-    m = len(members)
-    sums, closest, reach, partners = np.zeros(m), np.full(m, np.inf), np.zeros(m), np.arange(m)
+    m, distances = len(members), reader.out
+    sums, closest, reach, partners = scratch.sums, scratch.closest, scratch.reach, scratch.partners
+    for j in range(m):
+        sums[j], closest[j], reach[j], partners[j] = 0, np.inf, 0, j
     for i in range(m):
         if status[STOP]:
             break
-        distances, own = _read(source, reader, members, i), closest[i]
+        _read(source, reader, members, i)
+        own = closest[i]
         # By columns, which vectorises, and gives the very numbers that followers are found by.
         for j in range(m):
             distance = distances[j]
@@ -225,7 +273,8 @@ def _diameter(source: DistanceSource, reader: _Reader, known: _Known, members: I
             diameter = reach[point]
     for i, point in enumerate(members):
         if reach[point] > diameter:
-            distances, rank = _read(source, reader, members, i), ranks[point]
+            _read(source, reader, members, i)
+            distances, rank = reader.out, ranks[point]
             farthest, partner = 0.0, point
             for j in range(len(members)):
                 if distances[j] > farthest and ranks[members[j]] <= rank:
@@ -235,12 +284,12 @@ def _diameter(source: DistanceSource, reader: _Reader, known: _Known, members: I
 
 
 @subroutine
-def _farthest_out(known: _Known, members: Ints, tie: float) -> int:
+def _farthest_out(sums: Floats, members: Ints, costs: Floats, tie: float) -> int:
     """The member that starts the splinter group."""
-    costs = new_row(len(members))
-    for j, point in enumerate(members):
-        costs[j] = -known.sums[point]
-    return nearest(costs, tie * len(members))
+    m = len(members)
+    for j in range(padded(m)):
+        costs[j] = -sums[members[j]] if j < m else np.nan
+    return nearest(costs[: padded(m)], tie * m)
 
 
 @subroutine
@@ -248,20 +297,30 @@ def _grow_by_average(
     source: DistanceSource,
     reader: _Reader,
     known: _Known,
+    scratch: _Scratch,
     members: Ints,
+    mover: int,
     tie: float,
-    moves: list[int],
     status: Ints,
-) -> tuple[Bools, float]:
-    """Grow the splinter group. Return who moved, and their mean distance to those who stay."""
-    m, mover = len(members), _farthest_out(known, members, tie)
-    sums, sum_to_group, costs, moved = np.empty(m), np.zeros(m), new_row(m), np.full(m, False)
-    for j, point in enumerate(members):
-        sums[j] = known.sums[point]
+) -> None:
+    """Grow the splinter group from one member.
+
+    Leaves in ``scratch`` who moved, and each member's sum of distances to one side of the split.
+    """
+    m, distances, moved = len(members), reader.out, scratch.moved
+    sums, sum_to_group, costs = scratch.sums, scratch.sum_to_side, scratch.costs[: padded(m)]
+    for j in range(m):
+        sums[j], sum_to_group[j], moved[j], scratch.side[j] = (
+            known.sums[members[j]],
+            0,
+            False,
+            False,
+        )
     for count in range(1, m):
-        moves.append(members[mover])
-        distances = _read(source, reader, members, mover)
-        moved[mover], sums[mover] = True, np.nan  # Which makes its cost NaN from now on.
+        scratch.movers[count - 1] = members[mover]
+        _read(source, reader, members, mover)
+        moved[mover] = scratch.side[mover] = True
+        sums[mover] = np.nan  # Which makes its cost NaN from now on.
         per_stayer, per_mover = 1 / (m - count - 1), 1 / count
         for j in range(m):
             total = sum_to_group[j] = sum_to_group[j] + distances[j]
@@ -269,7 +328,6 @@ def _grow_by_average(
         mover = nearest(costs, tie)
         if status[STOP] or mover < 0 or costs[mover] >= -tie:
             break
-    return moved, _part_sums(known, members, moved, sum_to_group)
 
 
 @subroutine
@@ -277,25 +335,26 @@ def _grow_by_nearest(
     source: DistanceSource,
     reader: _Reader,
     known: _Known,
+    scratch: _Scratch,
     members: Ints,
+    first: int,
     tie: float,
-    moves: list[int],
     status: Ints,
-) -> tuple[Bools, float]:
+) -> None:
     """The same by the other rule, under which a point follows its nearest neighbour.
 
     On evenly spaced points all but one move at every split, so a move must not read a row.
     """
-    m, first = len(members), _farthest_out(known, members, tie)
-    moved, called = np.full(m, False), np.full(m, False)
-    waiting, followers = np.empty(m, np.intp), np.empty(m, np.intp)
-    for j, point in enumerate(members):
-        known.places[point] = j
+    m, moved, called = len(members), scratch.moved, scratch.called
+    waiting, followers, smaller = scratch.waiting, scratch.followers, scratch.side
+    distances, sum_to_smaller = reader.out, scratch.sum_to_side
+    for j in range(m):
+        known.places[members[j]], moved[j], called[j], sum_to_smaller[j] = j, False, False, 0
     waiting[0], called[first], n_waiting, count = first, True, 1, 0
     while n_waiting and count < m - 1 and not status[STOP]:
-        at = _next_to_move(known, members, waiting[:n_waiting], tie)
+        at = _next_to_move(known.closest, members, waiting[:n_waiting], tie)
         mover, waiting[at], n_waiting = waiting[at], waiting[n_waiting - 1], n_waiting - 1
-        moves.append(members[mover])
+        scratch.movers[count] = members[mover]
         moved[mover], count = True, count + 1
         for j in followers[: _list_followers(source, reader, known, members, mover, followers)]:
             if not called[j]:
@@ -303,24 +362,22 @@ def _grow_by_nearest(
     if count > 1:  # Only the first to move can have left its nearest neighbour behind.
         _find_neighbour(source, reader, known, members, first, moved)
 
-    smaller, sum_to_smaller = np.empty_like(moved), np.zeros(m)
     for i in range(m):
         smaller[i] = moved[i] == (2 * count <= m)
         if smaller[i] and not status[STOP]:
-            distances = _read(source, reader, members, i)
+            _read(source, reader, members, i)
             for j in range(m):
                 sum_to_smaller[j] += distances[j]
-    return moved, _part_sums(known, members, smaller, sum_to_smaller)
 
 
 @subroutine
-def _next_to_move(known: _Known, members: Ints, waiting: Ints, tie: float) -> int:
+def _next_to_move(closest: Floats, members: Ints, waiting: Ints, tie: float) -> int:
     """Where the nearest of the waiting members stands among them; of equals, the first member."""
     least, best, first = np.inf, 0, len(members)
     for j in waiting:
-        least = min(least, known.closest[members[j]])
+        least = min(least, closest[members[j]])
     for at, j in enumerate(waiting):
-        if j < first and known.closest[members[j]] <= least + tie:
+        if j < first and closest[members[j]] <= least + tie:
             best, first = at, j
     return best
 
@@ -337,7 +394,8 @@ def _list_followers(
             if known.homes[follower] == known.homes[point]:
                 out[count], count = known.places[follower], count + 1
         return count
-    distances = _read(source, reader, members, leader)
+    _read(source, reader, members, leader)
+    distances = reader.out
     for j in range(len(members)):
         if j != leader and distances[j] <= known.closest[members[j]] * (1 + _TIE):
             out[count], count = j, count + 1
@@ -353,7 +411,8 @@ def _find_neighbour(
     source: DistanceSource, reader: _Reader, known: _Known, members: Ints, member: int, group: Bools
 ) -> None:
     """Measure a member's nearest in its group anew. Its new leaders forget their lists."""
-    distances, least, neighbour = _read(source, reader, members, member), np.inf, member
+    _read(source, reader, members, member)
+    distances, least, neighbour = reader.out, np.inf, member
     for j in range(len(members)):
         if group[j] and j != member and distances[j] < least:
             least, neighbour = distances[j], j
@@ -361,25 +420,26 @@ def _find_neighbour(
     for j in range(len(members)):
         if distances[j] <= 1.001 * least:
             known.n_followers[members[j]] = -1
-    known.closest[members[member]] = _read(source, reader, members, neighbour)[member]
+    _read(source, reader, members, neighbour)
+    known.closest[members[member]] = distances[member]
 
 
 @subroutine
-def _part_sums(known: _Known, members: Ints, side: Bools, sum_to_side: Floats) -> float:
+def _part_sums(sums: Floats, members: Ints, side: Bools, sum_to_side: Floats) -> float:
     """Leave in each point's sum only its own part. Return the mean distance between the parts."""
     across, count = 0.0, 0
     for j, point in enumerate(members):
         if side[j]:
-            known.sums[point], count = sum_to_side[j], count + 1
+            sums[point], count = sum_to_side[j], count + 1
         else:
-            known.sums[point], across = known.sums[point] - sum_to_side[j], across + sum_to_side[j]
+            sums[point], across = sums[point] - sum_to_side[j], across + sum_to_side[j]
     return across / (count * (len(members) - count))
 
 
 @subroutine
-def _put_last(members: Ints, moved: Bools) -> int:
+def _put_last(members: Ints, moved: Bools, movers: Ints) -> int:
     """Put the movers behind the others, each part in its old order. Return where they start."""
-    movers, stayed = np.empty_like(members), 0
+    stayed = 0
     for j in range(len(members)):
         if moved[j]:
             movers[j - stayed] = members[j]

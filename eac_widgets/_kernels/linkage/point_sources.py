@@ -1,11 +1,12 @@
 """Sources of distances between the rows of data: measured when read, or kept in a table."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from eac_widgets._kernels import simd
-from eac_widgets._kernels.jit import kernel, subroutine
+from eac_widgets._kernels.jit import kernel, read_only, subroutine
 from eac_widgets._kernels.simd import WIDTH
 from eac_widgets._kernels.threads import batches, run_jobs
 from eac_widgets._kernels.tiles import transposed_tiles
@@ -44,8 +45,12 @@ class DistanceTable(NamedTuple):
 
 
 def points_source(X: Floats, absolute: bool = False, power: float = 1.0) -> Points:
-    X = np.ascontiguousarray(X, dtype=np.float64)
+    X = read_only(X, np.float64)
     return Points(len(X), X, transposed_tiles(X), absolute, float(power))
+
+
+def table_source(D: Floats, power: float = 1.0) -> DistanceTable:
+    return DistanceTable(len(D), read_only(D, np.float64), float(power))
 
 
 def tabulate(source: Points, progress: Progress) -> DistanceTable:
@@ -61,7 +66,7 @@ def tabulate(source: Points, progress: Progress) -> DistanceTable:
 
     jobs = batches(firsts[::-1], None, side * n * d)
     run_jobs(run, jobs, None, "Measuring distances", progress)
-    return DistanceTable(n, distances, 1.0)
+    return table_source(distances)
 
 
 @kernel
@@ -86,10 +91,9 @@ def measure(tiles: Floats, point: Floats, absolute: bool, out: Floats, n: int) -
     for tile in range(whole):
         simd.store(out, tile * WIDTH, _to_tile(tiles, tile, point, absolute))
     if n % WIDTH:
-        last = np.empty(WIDTH)
-        simd.store(last, 0, _to_tile(tiles, whole, point, absolute))
+        last = _to_tile(tiles, whole, point, absolute)
         for lane in range(n % WIDTH):
-            out[whole * WIDTH + lane] = last[lane]
+            out[whole * WIDTH + lane] = simd.lane(last, lane)
 
 
 @subroutine
@@ -112,4 +116,4 @@ def _raise(row: Floats, n: int, power: float) -> None:
             row[j] *= row[j]
     elif power == 0.5:
         for j in range(n):
-            row[j] = np.sqrt(row[j])
+            row[j] = math.sqrt(row[j])

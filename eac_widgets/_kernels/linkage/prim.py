@@ -53,7 +53,6 @@ def take(
     return self.take(place, left, names, to_tree, row)
 
 
-@kernel
 def spanning_tree(outside: InPlace | Packed, pairs: Ints, heights: Floats, status: Ints) -> None:
     """Add the point that is nearest to the tree, again and again.
 
@@ -61,13 +60,27 @@ def spanning_tree(outside: InPlace | Packed, pairs: Ints, heights: Floats, statu
     tree, gives the same clusters at every height (Müllner, arXiv:1109.2378).
     """
     n = len(heights) + 1
-    row, to_tree, names = new_row(n), new_row(n), np.arange(n)
-    to_tree[:n], place = np.inf, 0
+    to_tree = new_row(n)
+    to_tree[:n] = np.inf
+    _grow(outside, pairs, heights, status, new_row(n), to_tree, np.arange(n))
+
+
+@kernel
+def _grow(
+    outside: InPlace | Packed,
+    pairs: Ints,
+    heights: Floats,
+    status: Ints,
+    row: Floats,
+    to_tree: Floats,
+    names: Ints,
+) -> None:
+    n, place = len(names), 0
     for step in range(n - 1):
         if status[STOP]:
             return
         status[DONE], pairs[step, 0] = step, names[place]
         count = take(outside, place, n - 1 - step, names, to_tree, row)
         keep_lesser(to_tree, row, count)
-        place = nearest(to_tree[: padded(count)])
+        place = nearest(to_tree[: padded(count)], 0.0)
         pairs[step, 1], heights[step] = names[place], to_tree[place]

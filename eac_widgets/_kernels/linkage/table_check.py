@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eac_widgets._kernels.jit import kernel
+from eac_widgets._kernels.jit import kernel, read_only
 from eac_widgets._support.arrays import Floats
 
 LARGEST_VALUE = 1e140
@@ -10,9 +10,13 @@ LARGEST_VALUE = 1e140
 _SQUARE = 64
 
 
-@kernel
 def first_fault(D: Floats, precision: float, slack: float) -> tuple[int, int]:
     """A cell that is no distance or differs from its mirror image, or (-1, -1)."""
+    return _first_fault(read_only(D, np.float64), precision, slack)
+
+
+@kernel
+def _first_fault(D: Floats, precision: float, slack: float) -> tuple[int, int]:
     n = len(D)
     for top in range(0, n, _SQUARE):
         for left in range(top, n, _SQUARE):

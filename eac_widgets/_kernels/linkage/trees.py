@@ -6,9 +6,7 @@ from eac_widgets._kernels.distance_source import DistanceSource
 from eac_widgets._kernels.jit import kernel
 from eac_widgets._kernels.linkage.centroids import merge_centroids
 from eac_widgets._kernels.linkage.chain import neighbour_chain
-from eac_widgets._kernels.linkage.distance_rows import (
-    watch,
-)
+from eac_widgets._kernels.linkage.distance_rows import watch
 from eac_widgets._kernels.linkage.divisive import Division, divide
 from eac_widgets._kernels.linkage.point_sources import Points
 from eac_widgets._kernels.linkage.prim import InPlace, Packed, spanning_tree
@@ -73,25 +71,38 @@ def linkage_matrix(pairs: Ints, heights: Floats) -> Floats:
     return _name_clusters(pairs[order], heights[order])
 
 
-@kernel
 def _name_clusters(pairs: Ints, heights: Floats) -> Floats:
-    n = len(heights) + 1
-    Z, parent = np.empty((n - 1, 4)), np.arange(2 * n - 1)
-    for merge in range(n - 1):
-        a, b = find_root(parent, pairs[merge, 0]), find_root(parent, pairs[merge, 1])
-        parent[a] = parent[b] = n + merge
-        Z[merge, 0], Z[merge, 1], Z[merge, 2] = min(a, b), max(a, b), heights[merge]
-        Z[merge, 3] = (1 if a < n else Z[a - n, 3]) + (1 if b < n else Z[b - n, 3])
+    Z = np.empty((len(heights), 4))
+    Z[:, 2] = heights
+    _join(pairs, np.arange(2 * len(Z) + 1), Z)
     return Z
 
 
 @kernel
+def _join(pairs: Ints, parent: Ints, Z: Floats) -> None:
+    n = len(Z) + 1
+    for merge in range(n - 1):
+        a, b = find_root(parent, pairs[merge, 0]), find_root(parent, pairs[merge, 1])
+        parent[a] = parent[b] = n + merge
+        Z[merge, 0], Z[merge, 1] = min(a, b), max(a, b)
+        Z[merge, 3] = (1 if a < n else Z[a - n, 3]) + (1 if b < n else Z[b - n, 3])
+
+
 def lay_out(children: Ints) -> tuple[Ints, Ints]:
+    """Each node's number of leaves, and where they start in the order of the leaves."""
+    sizes, starts = (
+        np.ones(2 * len(children) + 1, np.intp),
+        np.zeros(2 * len(children) + 1, np.intp),
+    )
+    _lay_out(children, sizes, starts)
+    return sizes, starts
+
+
+@kernel
+def _lay_out(children: Ints, sizes: Ints, starts: Ints) -> None:
     n = len(children) + 1
-    sizes, starts = np.ones(2 * n - 1, np.intp), np.zeros(2 * n - 1, np.intp)
     for merge in range(n - 1):
         sizes[n + merge] = sizes[children[merge, 0]] + sizes[children[merge, 1]]
     for merge in range(n - 2, -1, -1):
         left, right = children[merge, 0], children[merge, 1]
         starts[left], starts[right] = starts[n + merge], starts[n + merge] + sizes[left]
-    return sizes, starts

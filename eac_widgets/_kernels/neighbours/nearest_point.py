@@ -1,10 +1,12 @@
 """The nearest of some points to each of very many rows."""
 
+import math
+
 import numpy as np
 from scipy import sparse
 
 from eac_widgets._kernels import simd
-from eac_widgets._kernels.jit import kernel
+from eac_widgets._kernels.jit import kernel, read_only
 from eac_widgets._kernels.products import (
     Products,
     ProductScaling,
@@ -50,11 +52,12 @@ class Finder:
                 table = self._products.squared_distances(rows[block])
                 nearest[block], squares[block] = table.argmin(axis=1), table.min(axis=1)
         elif self._tiles:
-            _search_tiles(self._tiles, np.ascontiguousarray(rows), nearest, squares)
+            to_middles = np.empty_like(self._tiles.radii)
+            _search_tiles(self._tiles, read_only(rows, rows.dtype), nearest, squares, to_middles)
         else:
-            _try_all(
-                np.ascontiguousarray(self._points), np.ascontiguousarray(rows), nearest, squares
-            )
+            points, rows = (read_only(part, rows.dtype) for part in (self._points, rows))
+            tile = np.zeros((1, rows.shape[1], WIDTH), rows.dtype)
+            _try_all(points, rows, nearest, squares, tile)
         return nearest, squares
 
 
@@ -83,9 +86,8 @@ def nearest_points(
 
 
 @kernel
-def _try_all(points: Floats, rows: Floats, nearest: Ints, squares: Floats) -> None:
+def _try_all(points: Floats, rows: Floats, nearest: Ints, squares: Floats, tile: Floats) -> None:
     """Measure a tile of rows, which stays in the cache, against every point."""
-    tile, found = np.zeros((1, rows.shape[1], WIDTH), rows.dtype), np.empty((2, WIDTH), rows.dtype)
     for first in range(0, len(rows), WIDTH):
         count = min(WIDTH, len(rows) - first)
         for lane in range(count):
@@ -96,17 +98,17 @@ def _try_all(points: Floats, rows: Floats, nearest: Ints, squares: Floats) -> No
             distances = squared_distances(tile, 0, points, point)
             best = simd.where_less(distances, least, simd.fill(rows, point), best)
             least = simd.lesser(distances, least)
-        simd.store(found, 0, best)
-        simd.store(found, WIDTH, least)
         for lane in range(count):
-            nearest[first + lane], squares[first + lane] = found[0, lane], found[1, lane]
+            nearest[first + lane] = simd.lane(best, lane)
+            squares[first + lane] = simd.lane(least, lane)
 
 
 @kernel
-def _search_tiles(tiles: Tiles, rows: Floats, nearest: Ints, squares: Floats) -> None:
+def _search_tiles(
+    tiles: Tiles, rows: Floats, nearest: Ints, squares: Floats, to_middles: Floats
+) -> None:
     """Measure each row against the tiles whose balls come nearer than its best point so far."""
     order, points, coordinates, middles, radii, _ = tiles
-    to_middles = np.empty(len(radii), points.dtype)
     for row in range(len(rows)):
         closest = simd.fill(points, np.inf)
         for block in range(len(middles)):
@@ -118,7 +120,7 @@ def _search_tiles(tiles: Tiles, rows: Floats, nearest: Ints, squares: Floats) ->
             bits = simd.bits_at_most(simd.load(to_middles, block * WIDTH), closest)
             start = block * WIDTH + simd.lowest_bit(bits) if bits else start
         least, best = simd.smallest(squared_distances(coordinates, start, rows, row)), start
-        reach = simd.fill(points, np.sqrt(least) * 1.001)
+        reach = simd.fill(points, math.sqrt(least) * 1.001)
         for block in range(len(middles)):
             limit = simd.add(reach, simd.load(radii, block * WIDTH))
             limit = simd.add_square(simd.fill(points, 0), limit)

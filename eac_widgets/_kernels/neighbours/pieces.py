@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from eac_widgets._kernels.jit import kernel
+from eac_widgets._kernels.jit import kernel, read_only, subroutine
 from eac_widgets._kernels.union_find import find_root
 from eac_widgets._support.arrays import Floats, Ints
 
 
-@kernel
 def rank_edges(neighbours: Ints, distances: Floats, reach: Floats) -> tuple[Ints, Ints]:
     """An edge's rank is the number of rows that are nearer to one end than the other end is.
 
@@ -15,8 +14,15 @@ def rank_edges(neighbours: Ints, distances: Floats, reach: Floats) -> tuple[Ints
     Lest a row on the fringe lose all its edges, the rank is at most three times the lower count,
     and a row's two nearest have rank 0.
     """
-    n, count = neighbours.shape
-    pairs, ranks, found = np.empty((n * count, 2), np.intp), np.empty(n * count, np.uint8), 0
+    pairs, ranks = np.empty((neighbours.size, 2), np.intp), np.empty(neighbours.size, np.uint8)
+    lists = read_only(neighbours, np.intp), read_only(distances, np.float64)
+    found = _rank(*lists, reach, pairs, ranks)
+    return pairs[:found], ranks[:found]
+
+
+@kernel
+def _rank(neighbours: Ints, distances: Floats, reach: Floats, pairs: Ints, ranks: Ints) -> int:
+    (n, count), found = neighbours.shape, 0
     for i in range(n):
         for r in range(count):
             j, length = neighbours[i, r], distances[i, r] * (1 - 1e-6)  # Ties share a rank.
@@ -24,7 +30,7 @@ def rank_edges(neighbours: Ints, distances: Floats, reach: Floats) -> tuple[Ints
             for q in range(count):
                 mine += distances[i, q] < length
                 theirs += distances[j, q] < length
-            if (theirs < mine or (theirs == mine and j < i)) and i in neighbours[j]:
+            if (theirs < mine or (theirs == mine and j < i)) and _lists(neighbours, j, i):
                 continue  # The other end lists it.
             if min(mine, theirs) < 2:
                 rank = 0
@@ -34,17 +40,29 @@ def rank_edges(neighbours: Ints, distances: Floats, reach: Floats) -> tuple[Ints
                 continue
             pairs[found, 0], pairs[found, 1], ranks[found] = i, j, rank
             found += 1
-    return pairs[:found], ranks[:found]
+    return found
 
 
-@kernel
+@subroutine
+def _lists(neighbours: Ints, row: int, other: int) -> bool:
+    listed = False
+    for r in range(neighbours.shape[1]):
+        listed |= neighbours[row, r] == other
+    return listed
+
+
 def split_clusters(labels: Ints, edges: Ints, ends: Ints) -> None:
     """Renumber row p of ``labels`` by the pieces that ``edges[: ends[p]]`` hold together.
 
     Only edges inside a cluster count, and negative labels stay as they are.
     """
-    n = labels.shape[1]
-    parent, inside = np.empty(n, np.uint32), np.empty(len(edges) + 1, np.uint32)
+    parent, inside = np.empty(labels.shape[1], np.uint32), np.empty(len(edges) + 1, np.uint32)
+    _split(labels, read_only(edges, np.uint32), read_only(ends, np.intp), parent, inside)
+
+
+@kernel
+def _split(labels: Ints, edges: Ints, ends: Ints, parent: Ints, inside: Ints) -> None:
+    n = len(parent)
     for p in range(len(labels)):
         own, count = labels[p], 0
         for edge in range(ends[p]):  # Without a branch, which would be hard to predict.

@@ -86,11 +86,15 @@ def _count(strips: Ints, own: Ints, start: int, stop: int, lower: bool, votes: I
                 simd.store(votes, i * votes.shape[1] + strip * VOTE_WIDTH, counts)
 
 
-@kernel
 def tally_pairs(together: Ints, held: Ints, most: int) -> Ints:
     """[h, t] the number of pairs that h resamples hold and t put together."""
     pairs = np.zeros((most + 1, most + 1), np.intp)
+    _tally(together, held, pairs)
+    return pairs
+
+
+@kernel
+def _tally(together: Ints, held: Ints, pairs: Ints) -> None:
     for i in range(len(together)):
         for j in range(i):
             pairs[held[i, j], together[i, j]] += 1
-    return pairs

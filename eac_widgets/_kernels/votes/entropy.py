@@ -5,17 +5,28 @@ import numpy as np
 from eac_widgets._kernels.jit import kernel
 from eac_widgets._kernels.votes.labels import FIRST_CLUSTER, LEFT_OUT, NOISE
 from eac_widgets._kernels.votes.listed import ListedVotes
-from eac_widgets._support.arrays import Floats
+from eac_widgets._support.arrays import Floats, Ints
+
+
+def split_entropies(listed: ListedVotes, start: int, stop: int, out: Floats) -> None:
+    """For the clusters of these partitions, the weighted sum of the entropies of their splits."""
+    counts, sizes = np.zeros(listed.firsts[-1], np.int32), np.arange(listed.n + 1, dtype=np.float64)
+    x_log_x = np.log2(np.maximum(sizes, 1)) * sizes
+    zeros = listed.firsts[:-1] + FIRST_CLUSTER
+    _add_entropies(listed, start, stop, out, counts, x_log_x, zeros)
 
 
 @kernel
-def split_entropies(listed: ListedVotes, start: int, stop: int, out: Floats) -> None:
-    """For the clusters of these partitions, the weighted sum of the entropies of their splits."""
-    n, _, labels, firsts, starts, members, shares, _ = listed
-    counts, x_log_x = np.zeros(firsts[-1], np.int32), np.zeros(n + 1)
-    for count in range(2, n + 1):
-        x_log_x[count] = count * np.log2(count)
-    zeros = firsts[:-1] + FIRST_CLUSTER
+def _add_entropies(
+    listed: ListedVotes,
+    start: int,
+    stop: int,
+    out: Floats,
+    counts: Ints,
+    x_log_x: Floats,
+    zeros: Ints,  # the group of each partition's label 0
+) -> None:
+    _, _, labels, firsts, starts, members, shares, _ = listed
     for p in range(start, stop):
         for group in range(zeros[p], firsts[p + 1]):
             rows = members[starts[group] : starts[group + 1]]

@@ -3,8 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+from eac_widgets._kernels import simd
 from eac_widgets._kernels.distance_source import DistanceSource, write_row
 from eac_widgets._kernels.jit import kernel, subroutine
+from eac_widgets._kernels.simd import WIDTH
 from eac_widgets._kernels.threads import batches, run_jobs
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.progress import Progress, no_progress
@@ -38,32 +40,41 @@ def links_of(
     return sparse.csr_array((weights, columns, starts), (n, n)), share
 
 
-@kernel
 def _list_links(
     source: DistanceSource, scale: float, share: float, first: int, stop: int
 ) -> tuple[Floats, Ints, Ints]:
-    n, used = source.n, 0
-    weights, columns = (
-        np.empty((stop - first) * n, np.float32),
-        np.empty((stop - first) * n, np.int32),
-    )
-    counts, distances, linked = (
-        np.empty(stop - first, np.int32),
-        np.empty(n),
-        np.empty(n + 1, np.int32),
-    )
-    for i in range(first, stop):
-        write_row(source, i, distances)
-        distances[i], count, start = scale, 0, used
-        for j in range(n):
-            linked[np.uintp(count)] = j
-            count += distances[j] < scale
-        for j in linked[:count]:
-            if share == 1 or _lot(min(i, j) * n + max(i, j)) < share:
-                weights[used], columns[used] = 1 - distances[j] / scale, j
-                used += 1
-        counts[i - first] = used - start
+    """The weights and the columns of these rows' links, and how many each row has."""
+    room, counts = (stop - first) * source.n, np.empty(stop - first, np.int32)
+    weights, columns = np.empty(room, np.float32), np.empty(room, np.int32)
+    distances = np.full(source.n + WIDTH, scale)
+    used = _scan(source, scale, share, first, weights, columns, counts, distances)
     return weights[:used].copy(), columns[:used].copy(), counts
+
+
+@kernel
+def _scan(
+    source: DistanceSource,
+    scale: float,
+    share: float,
+    first: int,
+    weights: Floats,
+    columns: Ints,
+    counts: Ints,
+    distances: Floats,
+) -> int:
+    n, used, unlinked = source.n, 0, simd.fill(distances, scale)
+    for i in range(first, first + len(counts)):
+        write_row(source, i, distances)
+        distances[i], start = scale, used
+        for block in range(0, n, WIDTH):
+            bits = simd.bits_at_most(unlinked, simd.load(distances, block)) ^ ((1 << WIDTH) - 1)
+            while bits:
+                j, bits = block + simd.lowest_bit(bits), bits & (bits - 1)
+                if share == 1 or _lot(min(i, j) * n + max(i, j)) < share:
+                    at, used = np.uintp(used), used + 1
+                    weights[at], columns[at] = 1 - distances[np.uintp(j)] / scale, j
+        counts[i - first] = used - start
+    return used
 
 
 @subroutine

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from scipy import sparse
 
-from eac_widgets._kernels.jit import kernel
+from eac_widgets._kernels.jit import allocating_subroutine, kernel, read_only
 from eac_widgets._kernels.votes.labels import FIRST_CLUSTER, LEFT_OUT
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 
@@ -31,12 +30,13 @@ class ListedVotes(NamedTuple):
         write_distances(self, self.labels[i], out)
 
 
-@register_jitable(error_model="numpy")  # type: ignore[untyped-decorator]
+@allocating_subroutine
 def write_distances(listed: ListedVotes, labels: Ints, out: Floats) -> None:
     """The distances from a row that has these labels, one for each partition."""
     n, total, _, firsts, starts, members, shares, votes = listed
     present, gaps = 0.0, 0
-    out[:n] = total
+    for j in range(n):
+        out[j] = total
     for p in range(len(labels)):
         if labels[p] >= 0:
             group = firsts[p] + FIRST_CLUSTER + labels[p]
@@ -46,7 +46,9 @@ def write_distances(listed: ListedVotes, labels: Ints, out: Floats) -> None:
         present += shares[p] * (labels[p] != LEFT_OUT)
         gaps += starts[firsts[p] + 1] - starts[firsts[p]]
     if gaps or present < total:
-        held = np.full(n, present)
+        held = np.empty(n)
+        for j in range(n):
+            held[j] = present
         for p in range(len(labels)):
             if labels[p] != LEFT_OUT:
                 share = shares[p]
@@ -78,33 +80,43 @@ def only_rows(listed: ListedVotes, rows: Ints) -> ListedVotes:
     return listed._replace(n=len(rows), labels=labels, starts=starts, members=members)
 
 
-@kernel
 def list_members(labels: Ints, firsts: Ints) -> tuple[Ints, Ints]:
-    """A counting sort of the rows by their group in each partition."""
-    n, n_partitions = labels.shape
+    """Where each group starts among the members, and those: the rows, sorted by their groups."""
     starts, members = np.zeros(firsts[-1] + 2, np.intp), np.empty(labels.size, np.uint16)
+    _counting_sort(read_only(labels, np.int16), firsts, starts, members)
+    return starts[:-1], members
+
+
+@kernel
+def _counting_sort(labels: Ints, firsts: Ints, starts: Ints, members: Ints) -> None:
+    n, n_partitions = labels.shape
     for row in range(n):
         for p in range(n_partitions):
             starts[firsts[p] + FIRST_CLUSTER + labels[row, p] + 2] += 1
-    starts = np.cumsum(starts)
+    for group in range(1, len(starts)):
+        starts[group] += starts[group - 1]
     for row in range(n):
         for p in range(n_partitions):
             slot = firsts[p] + FIRST_CLUSTER + labels[row, p] + 1
             members[starts[slot]] = row
             starts[slot] += 1
-    return starts[:-1], members
+
+
+def pairs_joined(partitions: Ints) -> Floats:
+    """(n_partitions,) the share of the pairs of rows that it holds which each puts together."""
+    shares, sizes = np.zeros(partitions.shape[1]), np.zeros(2**15 + FIRST_CLUSTER, np.intp)
+    _sum_squared_shares(read_only(partitions.T, np.int16), shares, sizes)
+    return shares
 
 
 @kernel
-def pairs_joined(partitions: Ints) -> Floats:
-    """(n_partitions,) the share of the pairs of rows that it holds which each puts together."""
-    n, n_partitions = partitions.shape
-    shares, sizes = np.zeros(n_partitions), np.zeros(2**15 + FIRST_CLUSTER, np.intp)
+def _sum_squared_shares(labels: Ints, shares: Floats, sizes: Ints) -> None:
+    n_partitions, n = labels.shape
     for p in range(n_partitions):
         for row in range(n):
-            sizes[FIRST_CLUSTER + partitions[row, p]] += 1
+            sizes[FIRST_CLUSTER + labels[p, row]] += 1
         held, sizes[0], sizes[1] = n - sizes[FIRST_CLUSTER + LEFT_OUT], 0, 0
         for row in range(n):
-            group = FIRST_CLUSTER + partitions[row, p]
-            shares[p], sizes[group] = shares[p] + (sizes[group] / max(held, 1)) ** 2, 0
-    return shares
+            group = FIRST_CLUSTER + labels[p, row]
+            share, sizes[group] = sizes[group] / max(held, 1), 0
+            shares[p] += share * share

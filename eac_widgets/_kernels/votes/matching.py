@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eac_widgets._kernels.jit import kernel
+from eac_widgets._kernels.jit import kernel, read_only
 from eac_widgets._kernels.threads import batches, run_jobs
 from eac_widgets._kernels.votes.listed import ListedVotes, write_distances
 from eac_widgets._support.arrays import Floats, Ints
@@ -22,11 +22,15 @@ def strongest_leaves(
     """
     votes = np.ascontiguousarray(votes, np.int16)
     distinct, copies = distinct_rows(votes, preferred)
-    votes, best, distances = votes[distinct], preferred[distinct], np.empty(len(distinct))
+    votes, best, distances = (
+        votes[distinct],
+        preferred[distinct].astype(np.int32),
+        np.empty(len(distinct)),
+    )
 
     def run(batch: range) -> None:
         part = slice(batch.start, batch.stop)
-        _find_strongest(listed, votes[part], best[part], distances[part])
+        _find_strongest(listed, votes[part], best[part], distances[part], np.empty(listed.n))
 
     jobs = batches(range(len(votes)), n_jobs, 10.0 * listed.n)
     run_jobs(run, jobs, n_jobs, "Assigning rows", progress)
@@ -35,25 +39,26 @@ def strongest_leaves(
 
 def distinct_rows(votes: Ints, tags: Ints) -> tuple[Ints, Ints]:
     """The first row with each tag and votes, and which of those each row is like."""
-    return np.unique(_hash_rows(votes, tags), return_index=True, return_inverse=True)[1:]
+    keys = np.empty(len(votes), np.uint64)
+    _hash_rows(read_only(votes, np.int16), read_only(tags, np.int32), keys)
+    return np.unique(keys, return_index=True, return_inverse=True)[1:]
 
 
 @kernel
-def _hash_rows(votes: Ints, first: Ints) -> Ints:
+def _hash_rows(votes: Ints, first: Ints, keys: Ints) -> None:
     """64 bits for each row, since sorting whole rows to find the equal ones is slow."""
-    keys = np.empty(len(votes), np.uint64)
     for row in range(len(votes)):
         key = np.uint64(first[row]) << np.uint64(32)
         for vote in votes[row]:
             key = (key ^ np.uint64(vote + 3)) * np.uint64(0x9E3779B97F4A7C15)
             key ^= key >> np.uint64(29)
         keys[row] = key
-    return keys
 
 
 @kernel
-def _find_strongest(listed: ListedVotes, votes: Ints, best: Ints, distances: Floats) -> None:
-    row = np.empty(listed.n)
+def _find_strongest(
+    listed: ListedVotes, votes: Ints, best: Ints, distances: Floats, row: Floats
+) -> None:
     for i in range(len(votes)):
         write_distances(listed, votes[i], row)
         leaf, least = best[i], row[best[i]]
