@@ -6,12 +6,20 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+from eac_widgets._kernels import disk_cache
+from eac_widgets.precompile import compile_kernels, compiling_in_background
+
 _PACKAGE = Path(__file__).parent
 
 
 def main(arguments: list[str] | None = None) -> None:
     parser = _parser()
     own, passed_on = _parse(parser, sys.argv[1:] if arguments is None else arguments)
+    if own.folder == "compile":
+        if passed_on:
+            parser.error(f"compile takes no options; got {' '.join(passed_on)}.")
+        _compile()
+        return
     if own.folder == "app":
         _serve_app(own.ip, own.max_visitors, passed_on)
         return
@@ -45,9 +53,11 @@ def copy_notebooks(folder: Path) -> tuple[int, int]:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "eac-widgets",
-        usage="%(prog)s [FOLDER | app] [options]",
+        usage="%(prog)s [FOLDER | app | compile] [options]",
         description="Copy the course to FOLDER, keeping any notebook that is already there, and "
-        "open it in JupyterLab. `eac-widgets app` serves the dashboards without code instead.",
+        "open it in JupyterLab. `eac-widgets app` serves the dashboards without code instead. "
+        "Both compile the kernels in the background. `eac-widgets compile` only compiles them: for "
+        "every user, if run by one who can write to the installed package.",
         epilog="Other options, such as --port 8899, go to JupyterLab or Voilà.",
         allow_abbrev=False,
     )
@@ -86,7 +96,8 @@ def _open_lab(folder: Path, ip: str, options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     place = [f"--ServerApp.root_dir={folder}", "--LabApp.default_url=/lab/tree/explorer.ipynb"]
-    LabApp.launch_instance([*place, f"--ip={ip}", "--allow-root", *options])
+    with compiling_in_background():
+        LabApp.launch_instance([*place, f"--ip={ip}", "--allow-root", *options])
 
 
 def _serve_app(ip: str, max_visitors: int, options: list[str]) -> None:
@@ -97,4 +108,22 @@ def _serve_app(ip: str, max_visitors: int, options: list[str]) -> None:
         )
     from eac_widgets.serving import serve
 
-    serve(ip, max_visitors, options)
+    with compiling_in_background():
+        serve(ip, max_visitors, options)
+
+
+def _compile() -> None:
+    folder = disk_cache.writable_folder()
+    if folder is None:
+        tried = " or ".join(str(folder.parent) for folder in disk_cache.folders())
+        sys.exit(f"Cannot write to {tried}. Set NUMBA_CACHE_DIR to a folder for the kernels.")
+    disk_cache.use_only(folder)
+
+    def report(stage: str, done: float) -> None:
+        if sys.stdout.isatty():
+            print(f"{stage}: {done:.0%}", end="\r", flush=True)
+
+    compile_kernels(report)
+    print(f"The kernels for this kind of processor are in {folder}.")
+    if disk_cache.is_private(folder):
+        print("They serve only you, as you cannot write to the installed package.")

@@ -4,8 +4,10 @@ import sys
 import urllib.error
 import urllib.request
 
+import numba
 import psutil
 import pytest
+from jupyterlab.labapp import LabApp
 from voila.app import Voila
 
 from eac_widgets import cli
@@ -79,6 +81,36 @@ def test_jupyterlab_opens_on_the_explorer_with_a_token_on_loopback(tmp_path):
             urllib.request.urlopen(f"{base}/api/contents/explorer.ipynb")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("arguments", "server"), [([], LabApp), (["app"], Voila)])
+def test_kernels_compile_at_low_priority_for_as_long_as_the_server_runs(
+    monkeypatch, tmp_path, arguments, server
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("JUPYTER_PATH", "")
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "numpy.py").write_text(
+        "raise ImportError"
+    )  # A student's file must not be imported.
+    before, started = set(psutil.Process().children()), []
+
+    def run(_):
+        started.extend(set(psutil.Process().children()) - before)
+        assert [process.nice() for process in started] == [19]
+        until(lambda: any(tmp_path.glob("cache/*/*.pickle")), 300)
+
+    monkeypatch.setattr(server, "launch_instance", run)
+    cli.main(arguments)
+    assert not started[0].is_running()
+
+
+def test_compile_says_when_no_folder_can_hold_the_kernels(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "file"))
+    with pytest.raises(SystemExit, match="Set NUMBA_CACHE_DIR"):
+        cli.main(["compile"])
+
+
 def admits(url):
     try:
         urllib.request.urlopen(url).close()
@@ -101,7 +133,8 @@ def test_the_app_turns_away_one_visitor_too_many_until_another_has_left(tmp_path
                 urllib.request.urlopen(base)
             assert b"The app is full" in refusal.value.read()
             first.read()
-        (kernel,) = psutil.Process(server.pid).children()
+        # The other child, if it still runs, compiles.
+        kernel = max(psutil.Process(server.pid).children(), key=psutil.Process.create_time)
         kernel.wait(120)  # No page ever connected, and no beacon is sent.
         until(lambda: admits(base))  # The server frees the place just after the process ends.
 

@@ -13,7 +13,7 @@ import eac_widgets as ew
 PACKAGE = Path(ew.__file__).parent
 LAYERS = [
     *("_support", "_kernels", "core", "recipes", "rivals", "hierarchy", "data", "estimator"),
-    *("combining", "analysis", "plots", "widgets", "serving", "cli"),
+    *("combining", "analysis", "plots", "widgets", "precompile", "serving", "cli"),
 ]
 FIRST_USER = {"matplotlib": "plots", "ipywidgets": "widgets", "anywidget": "widgets"}
 MODULES = {
@@ -75,10 +75,7 @@ def test_clustering_loads_no_widget_or_plotting_library():
 @pytest.mark.slow
 def test_it_works_where_no_folder_can_hold_the_cache(tmp_path):
     (tmp_path / "file").touch()
-    nowhere = {
-        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
-        "NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache"),
-    }
+    nowhere = {"NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache")}
     script = "import eac_widgets as ew; print(ew.cut([[0, 1, 1, 2], [2, 3, 2, 3]], 2))"
     output = subprocess.check_output([sys.executable, "-c", script], env=os.environ | nowhere)
     assert output.strip() == b"[0 0 1]"
