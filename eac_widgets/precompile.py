@@ -88,6 +88,7 @@ def _steps() -> Iterator[Step]:
     yield partial(_refine, wide, few)
     yield _merge_greedily
     yield partial(_run_kmeans, wide)
+    yield partial(neighbour_graph, wide)
     yield partial(_find_nearest, plane)
     yield partial(list_votes, few, weighting="local")
     yield partial(strongest_leaves, listed, few, np.arange(len(few)))
@@ -108,6 +109,7 @@ def _steps() -> Iterator[Step]:
     # A far row calls for double precision.
     far_plane, far_wide = (np.vstack([X, 1e9 * X[:1]]) for X in (plane, wide))
     yield partial(_run_kmeans, far_wide)
+    yield partial(neighbour_graph, far_wide)
     yield partial(_find_nearest, far_plane)
     yield from (partial(link, votes, "diana") for votes in (narrow, broad, listed))
 

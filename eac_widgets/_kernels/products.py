@@ -12,6 +12,7 @@ from eac_widgets._support.progress import Progress
 
 _WIDE = 256
 _BLOCK = 128
+_SAMPLED_ROWS = 2000
 # Squared and summed, a larger value overflows the float32 of the table.
 _LARGEST = 1e15
 
@@ -40,19 +41,22 @@ def product_scaling(X: Matrix) -> ProductScaling:
         # Shifting a column with zeros would fill it, and such a column has no offset to lose.
         low, high = (end.toarray().reshape(1, -1) for end in (X.min(axis=0), X.max(axis=0)))
         origin = sparse.csr_array(np.where(high - low < np.abs(low) / 100, low, 0))
+        shift = ProductScaling(origin, 1.0)
+        sizes = extremes = abs(shift.place(X)).data
     else:
-        origin = np.partition(X, len(X) // 2, axis=0)[len(X) // 2].copy()
-    sizes = abs(ProductScaling(origin, 1.0).place(X))
-    values = sizes.data if sparse.issparse(X) else sizes.ravel()
-    values = values[values > 0]
-    unit = (
-        2.0 ** np.floor(np.log2(np.median(values[:: 1 + len(values) // 9999])))
-        if len(values)
-        else 1
-    )
-    if not values.max(initial=0) / unit < _LARGEST:
-        raise too_far(X, sizes)
-    return ProductScaling(origin, float(unit))
+        # Only the order of magnitude matters, which a sample tells.
+        sample = X[:: 1 + len(X) // _SAMPLED_ROWS]
+        shift = ProductScaling(np.sort(sample, axis=0)[len(sample) // 2].copy(), 1.0)
+        sizes = abs(shift.place(sample))
+        extremes = abs(shift.place(np.array([X.min(axis=0), X.max(axis=0)])))
+    if not sizes.any():  # Nearly all rows are equal.
+        sizes = abs(shift.place(X)) if extremes.any() else extremes
+    sizes = sizes[sizes > 0]
+    typical = np.median(sizes[:: 1 + len(sizes) // 9999]) if len(sizes) else 1
+    unit = float(2.0 ** np.floor(np.log2(typical)))
+    if not extremes.max(initial=0) / unit < _LARGEST:
+        raise too_far(X, abs(shift.place(X)))
+    return shift._replace(unit=unit)
 
 
 class Products:
