@@ -12,7 +12,7 @@ from sklearn.datasets import make_blobs
 import eac_widgets as ew
 from benchmarks.isolated import in_fresh_process
 from benchmarks.pools import load_pool
-from benchmarks.timing import median_seconds, print_table, seconds
+from benchmarks.timing import at_best_threads, median_seconds, print_table, seconds
 
 
 def time_ours(partitions, k, weighting):
@@ -29,16 +29,33 @@ def time_matrix_product(partitions, k):
         distances = 1 - distances / partitions.shape[1]
         hierarchy.fcluster(hierarchy.linkage(distances, "average"), k, "maxclust")
 
-    return seconds(work)
+    return at_best_threads(lambda: seconds(work))
 
 
-def large_pool(folder):
+def without_duplicates(partitions):
+    """While two rows are equal, the later takes one of its labels from a random row."""
+    partitions, random = partitions.copy(), np.random.default_rng(0)
+    n, count = partitions.shape
+    while True:
+        copies = np.setdiff1d(np.arange(n), np.unique(partitions, axis=0, return_index=True)[1])
+        if not len(copies):
+            return partitions
+        columns = random.integers(count, size=len(copies))
+        partitions[copies, columns] = partitions[random.integers(n, size=len(copies)), columns]
+
+
+def large_pool(folder, n_rows):
     members, truth = load_pool(folder, "LR")
-    task = members[:, np.random.default_rng(0).choice(100, 10, replace=False)], len(set(truth))
-    peer, peer_memory = in_fresh_process(time_matrix_product, *task)
+    partitions = members[:n_rows, np.random.default_rng(0).choice(100, 10, replace=False)]
+    for ensemble in partitions, without_duplicates(partitions):
+        compare(ensemble, len(set(truth)))
+
+
+def compare(partitions, k):
+    peer, peer_memory = in_fresh_process(time_matrix_product, partitions, k)
     rows = [["NumPy and SciPy", f"{peer:.2f}", "", f"{peer_memory:,.0f}", ""]]
     for weighting in None, "local":
-        ours, memory = in_fresh_process(time_ours, *task, weighting)
+        ours, memory = in_fresh_process(time_ours, partitions, k, weighting)
         cells = (
             f"{ours:.2f}",
             f"{peer / ours:.1f}×",
@@ -46,7 +63,8 @@ def large_pool(folder):
             f"{memory / peer_memory:.2f}",
         )
         rows.append([f"consensus, weighting={weighting!r}", *cells])
-    print(f"Average linkage on 10 partitions of {len(truth):,} rows\n")
+    n, distinct = len(partitions), len(np.unique(partitions, axis=0))
+    print(f"Average linkage on 10 partitions of {n:,} rows, {distinct:,} of them distinct\n")
     print_table(["", "seconds", "speed-up (target 5×)", "peak MB", "share (target 0.5)"], rows)
 
 
@@ -56,7 +74,7 @@ def monti():
     X, _ = make_blobs(600, centers=4, random_state=0)
     peer = ConsensusClustering(KMeans(n_init=1), 2, 10, n_resamples=100, resample_frac=0.8, rng=0)
     # Its loops are in Python, so its best setting is a process on each core.
-    theirs = seconds(lambda: peer.fit(X, n_jobs=-1))
+    theirs = median_seconds(lambda _: peer.fit(X, n_jobs=-1), 1)
     rows = [["consensusclustering, all cores", f"{theirs:.2f}", ""]]
     for name, count in ("the same work", 0), ("with its 10 reference sets", 10):
         ours = median_seconds(lambda r, n=count: ew.stability(X, n_references=n, random_state=r), 3)
@@ -68,5 +86,7 @@ def monti():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", help="holds pools/")
-    large_pool(parser.parse_args().folder)
+    parser.add_argument("--rows", type=int, help="of the pool; default: all")
+    arguments = parser.parse_args()
+    large_pool(arguments.folder, arguments.rows)
     monti()

@@ -1,7 +1,7 @@
 """The classic experiment against a scikit-learn loop, and a diagnosis against a fit.
 
-The peer only makes the experiment's 100 ensembles. All 100 are run, at its best thread setting.
-Exits with 1 if a target is missed.
+The peer only makes the experiment's 100 ensembles. All 100 are run, on one thread, on all, or in a
+process on each core, whichever is quickest in a trial. Exits with 1 if a target is missed.
 """
 
 import os
@@ -21,12 +21,18 @@ FAILURES = {
 
 
 def peer_seconds(X):
-    def ensembles(count, threads):
+    def ensembles(count, threads, processes):
+        loop = (
+            plain.sklearn_partitions(X, plain.draw_ks(600, i), i, processes=processes)
+            for i in range(count)
+        )
         with threadpool_limits(threads):
-            loop = (plain.sklearn_partitions(X, plain.draw_ks(600, i), i) for i in range(count))
             return seconds(lambda: list(loop))
 
-    return ensembles(100, min({1, os.cpu_count()}, key=lambda threads: ensembles(2, threads)))
+    cores = os.cpu_count()
+    ensembles(1, 1, cores)  # Starts the processes.
+    settings = {(1, 1), (cores, 1), (1, cores)}
+    return ensembles(100, *min(settings, key=lambda setting: ensembles(2, *setting)))
 
 
 def diagnosis_row(name, dataset, data, settings):

@@ -1,11 +1,14 @@
 """The explorer in real JupyterLab: its gestures, and a new result against ``interact``.
 
 Circles and 200 classic partitions, at 1366 × 768. No setting is shown twice. The peer uses
-scikit-learn and pyplot on one thread, its best at this size. Give "gestures" or "results" to run
-only that half. Exits with 1 if a target is missed.
+scikit-learn and pyplot, in one process or with its partitions in one on each core, whichever is
+quicker for each figure. Give "gestures", "results" or "start" to run only that part. Exits with 1
+if a target is missed.
 """
 
+import os
 import sys
+import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -18,12 +21,14 @@ REPEATS = 20
 GESTURE_MS = {600: 25, 5000: 40}
 CUT_KB, NOISE_KB = 10, 100
 RATIOS = {"first picture": 1 / 1.5, "noise change": 30}
+COLD_RATIO = 2.5
+STARTS = {"Explorer()": "", "the default recipe": "recipe='auto'"}
 OURS = "import eac_widgets as ew\nex = ew.Explorer(); ex"
 PEER = f"""import os, sys
 os.environ["OMP_NUM_THREADS"] = "1"
 sys.path.append({str(Path(__file__).parents[1])!r})
 from benchmarks.plain import interact_explorer
-interact_explorer()"""
+interact_explorer(processes={{}})"""
 MEMORY = """import gc, psutil
 def megabytes_after(updates):
     for i in updates:
@@ -38,9 +43,13 @@ def first_picture(tab):
 
 
 def time_peer(open_notebook):
-    starts = [first_picture(tab := open_notebook(PEER)) for _ in range(3)]
-    noise = tab.page.locator(".noUi-handle").first
-    return {"first picture": starts, "noise change": key_presses(noise, "ArrowRight", REPEATS)}
+    runs = {"first picture": [], "noise change": []}
+    for processes in {1, os.cpu_count()}:
+        starts = [first_picture(tab := open_notebook(PEER.format(processes))) for _ in range(3)]
+        noise = tab.page.locator(".noUi-handle").first
+        runs["first picture"].append(starts)
+        runs["noise change"].append(key_presses(noise, "ArrowRight", REPEATS))
+    return {name: min(times, key=np.median) for name, times in runs.items()}
 
 
 def with_kilobytes(tab, measure):
@@ -136,10 +145,29 @@ def results(open_notebook):
     return missed
 
 
+def cold_and_warm(open_notebook, arguments):
+    """The first picture of two fresh kernels that share a cache, which starts empty."""
+    with tempfile.TemporaryDirectory() as cache:
+        cell = f"import os; os.environ['NUMBA_CACHE_DIR'] = {cache!r}\n"
+        cell += f"import eac_widgets as ew\new.Explorer({arguments})"
+        return [first_picture(open_notebook(cell)) for _ in range(2)]
+
+
+def start(open_notebook):
+    """Prints the table, and returns whether a target is missed."""
+    rows, missed = [], False
+    for name, arguments in STARTS.items():
+        cold, warm = np.median([cold_and_warm(open_notebook, arguments) for _ in range(3)], axis=0)
+        rows.append([name, f"{cold:.0f}", f"{warm:.0f}", f"{cold / warm:.1f}×", f"{COLD_RATIO}×"])
+        missed |= not cold <= COLD_RATIO * warm
+    print_table(["first picture of", "nothing compiled, ms", "later, ms", "ratio", "at most"], rows)
+    return missed
+
+
 def main():
-    halves = {"gestures": gestures, "results": results}
+    parts = {"gestures": gestures, "results": results, "start": start}
     with notebooks() as open_notebook:
-        missed = [halves[name](open_notebook) for name in sys.argv[1:] or halves]
+        missed = [parts[name](open_notebook) for name in sys.argv[1:] or parts]
     sys.exit(int(any(missed)))
 
 

@@ -1,8 +1,8 @@
 """A whole classic fit against a k-means loop, a matrix product and SciPy's linkage.
 
 Both sides make 200 partitions with the same ks, starts and iteration limit. Each of the peer's
-three steps is timed at its best thread setting, and its product is the quicker of a sparse and a
-dense one. Exits with 1 if a target is missed.
+three steps is timed at its best thread setting, its loop also with a process on each core, and its
+product is the quicker of a sparse and a dense one. Exits with 1 if a target is missed.
 """
 
 import sys
@@ -11,7 +11,7 @@ import numpy as np
 
 import eac_widgets as ew
 from benchmarks import plain
-from benchmarks.timing import at_best_threads, median_seconds, print_table, seconds
+from benchmarks.timing import at_best_spread, at_best_threads, median_seconds, print_table, seconds
 
 DATA = {
     "circles, 600 × 2": (ew.make_dataset("circles", 600)[0], 40, 15),
@@ -29,8 +29,12 @@ def mean_inertia(X, partitions):
     return np.mean([inertia(labels) for labels in partitions.T])
 
 
+def least(work):
+    return min(seconds(work) for _ in range(2))
+
+
 def best(work):
-    return at_best_threads(lambda: min(seconds(work) for _ in range(2)))
+    return at_best_threads(lambda: least(work))
 
 
 def compare(X, loop, settings):
@@ -42,7 +46,7 @@ def compare(X, loop, settings):
     partitions = loop(X, ks, 0)
     C = plain.coassociation(partitions)
     theirs = (
-        best(lambda: loop(X, ks, 0))
+        at_best_spread(lambda count: least(lambda: loop(X, ks, 0, processes=count)))
         + min(best(lambda d=dense: plain.coassociation(partitions, d)) for dense in (False, True))
         + seconds(lambda: plain.tree(C))
     )

@@ -1,8 +1,9 @@
 """The peers: EAC as a capable user would write it without this package."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
+from joblib import Parallel, delayed
 from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
@@ -13,25 +14,38 @@ def draw_ks(n, seed, n_partitions=200):
     return np.random.default_rng(seed).integers(2, 2 * int(n**0.5), n_partitions)
 
 
-def sklearn_partitions(X, ks, seed, init="k-means++", max_iter=300):
-    X = X.astype(np.float32)
-    runs = (
-        KMeans(k, init=init, n_init=1, max_iter=max_iter, random_state=1000 * seed + i)
-        for i, k in enumerate(ks)
-    )
-    return np.column_stack([run.fit(X).labels_ for run in runs])
+def sklearn_partitions(X, ks, seed, init="k-means++", max_iter=300, processes=1):
+    run = partial(_sklearn_labels, init=init, max_iter=max_iter)
+    return _partitions(run, X, ks, seed, processes)
 
 
-def faiss_partitions(X, ks, seed, max_iter=10):
+def faiss_partitions(X, ks, seed, max_iter=10, processes=1):
+    return _partitions(partial(_faiss_labels, max_iter=max_iter), X, ks, seed, processes)
+
+
+def _sklearn_labels(X, k, seed, **settings):
+    return KMeans(k, n_init=1, random_state=seed, **settings).fit(X).labels_
+
+
+def _faiss_labels(X, k, seed, max_iter):
     import faiss
 
-    X, columns = np.ascontiguousarray(X, np.float32), []
     every_point = {"min_points_per_centroid": 1, "max_points_per_centroid": len(X)}
-    for i, k in enumerate(ks):
-        run = faiss.Kmeans(X.shape[1], int(k), niter=max_iter, seed=1000 * seed + i, **every_point)
-        run.train(X)
-        columns.append(run.assign(X)[1])
-    return np.column_stack(columns)
+    run = faiss.Kmeans(X.shape[1], k, niter=max_iter, seed=seed, **every_point)
+    run.train(X)
+    return run.assign(X)[1]
+
+
+def _partitions(run, X, ks, seed, processes):
+    """One task for each process, so that X is sent once. joblib keeps them for the next call."""
+    X = np.ascontiguousarray(X, np.float32)
+
+    def run_all(numbers):
+        return [run(X, int(ks[i]), 1000 * seed + i) for i in numbers.tolist()]
+
+    shares = np.array_split(np.arange(len(ks)), processes)
+    parts = Parallel(processes)(map(delayed(run_all), shares))
+    return np.column_stack([labels for part in parts for labels in part])
 
 
 def coassociation(partitions, dense=False):
@@ -50,7 +64,7 @@ def tree(C, linkage="single"):
     return hierarchy.linkage(squareform(1 - C, checks=False), linkage)
 
 
-def interact_explorer(linkage="single"):
+def interact_explorer(linkage="single", processes=1):
     """The explorer's five panels by ``interact`` and pyplot. A new cut reuses the fit."""
     import ipywidgets
     import matplotlib.pyplot as plt
@@ -60,7 +74,7 @@ def interact_explorer(linkage="single"):
     @lru_cache(1)
     def fit(noise):
         X, y = make_circles(600, noise=noise, random_state=0)
-        partitions = sklearn_partitions(X, draw_ks(600, 0), 0)
+        partitions = sklearn_partitions(X, draw_ks(600, 0), 0, processes=processes)
         C = coassociation(partitions, dense=True)
         return X, y, partitions, C, tree(C, linkage)
 

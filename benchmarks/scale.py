@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial import KDTree
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
@@ -56,9 +57,29 @@ def time_lumbermark(n):
     return elapsed, adjusted_rand_score(y, models[0].labels_)
 
 
+def time_lumbermark_on_representatives(n):
+    """Every other row takes the label of the nearest, as with us. Choosing them is not timed."""
+    from lumbermark import Lumbermark
+
+    (X, y), labels = moons(n), np.empty(n, np.intp)
+    points = X[ew.EAC(1, n_partitions=1, recipe="classic").fit(X).result_.leaf_rows]
+
+    def fit(_):
+        nearest = KDTree(points).query(X, workers=-1)[1]
+        labels[:] = Lumbermark(n_clusters=2).fit_predict(points)[nearest]
+
+    return at_best_threads(lambda: median_seconds(fit, 3)), adjusted_rand_score(y, labels)
+
+
 def sizes():
     runs = [
         ("moons, 1,000,000 × 2", "Lumbermark(2)", time_lumbermark, 1_000_000),
+        (
+            "moons, 1,000,000 × 2",
+            "Lumbermark(2) on our representatives",
+            time_lumbermark_on_representatives,
+            1_000_000,
+        ),
         ("moons, 1,000,000 × 2", "EAC(2)", time_eac, moons, 1_000_000, True),
         ("moons, 1,000,000 × 2", "EAC()", time_eac, moons, 1_000_000, False),
         ("moons, 100,000 × 2", "EAC(2)", time_eac, moons, 100_000, True),
@@ -72,8 +93,10 @@ def sizes():
         times.append(elapsed)
         rows.append([data, method, f"{elapsed:.2f}", f"{score:.3f}", f"{memory:,.0f}"])
     print_table(["data", "method", "seconds", "ARI", "peak MB of the process"], rows)
-    print(f"EAC(2) takes {times[1] / times[0]:.2f} of Lumbermark's time (target 1, aim 0.5).")
-    print(f"Ten times the rows take {times[1] / times[3]:.1f} times as long (at most 10).\n")
+    on_all, on_representatives, ours, _, ours_on_a_tenth = times[:5]
+    print(f"EAC(2) takes {ours / on_all:.2f} of Lumbermark's time on all rows (target 1, aim 0.5),")
+    print(f"and {ours / on_representatives:.2f} of its time on the same representatives.")
+    print(f"Ten times the rows take {ours / ours_on_a_tenth:.1f} times as long (at most 10).\n")
 
 
 def seconds_to_stop(model, X, after):

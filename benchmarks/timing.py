@@ -28,6 +28,15 @@ def at_best_threads(measure):
     return min(results)
 
 
+def at_best_spread(measure):
+    """The lowest of ``measure(processes)``, in one process at its best threads or in one a core.
+
+    The processes start in a call that does not count.
+    """
+    measure(os.cpu_count())
+    return min(at_best_threads(lambda: measure(1)), measure(os.cpu_count()))
+
+
 def print_table(header, rows):
     """Print a Markdown table, ready for the docs."""
     for row in [header, ["---"] * len(header), *rows]:
