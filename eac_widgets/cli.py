@@ -2,67 +2,80 @@
 
 import argparse
 import sys
-from contextlib import suppress
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
 from eac_widgets._kernels import disk_cache
+from eac_widgets.course.notebooks import copy_notebooks
 from eac_widgets.precompile import compile_kernels, compiling_in_background
 
-_PACKAGE = Path(__file__).parent
+_FOLDER = "eac-lessons"
+_PIP = f"    {sys.executable} -m pip install"
+_WITHOUT_SOLUTIONS = "leave the solutions out of the exercises"
+_PAGES = "`eac-widgets pages` writes the course as web pages that need no Python and no network."
+_COMPILE = (
+    "`eac-widgets compile` compiles the kernels ahead: for every user, if run by one who can write "
+    "to the installed package."
+)
 
 
 def main(arguments: list[str] | None = None) -> None:
-    parser = _parser()
-    own, passed_on = _parse(parser, sys.argv[1:] if arguments is None else arguments)
-    if own.folder == "compile":
-        if passed_on:
-            parser.error(f"compile takes no options; got {' '.join(passed_on)}.")
+    command, *rest = (sys.argv[1:] if arguments is None else arguments) or [_FOLDER]
+    if command == "compile":
+        argparse.ArgumentParser("eac-widgets compile", description=_COMPILE).parse_args(rest)
         _compile()
-        return
+    elif command == "pages":
+        _write_pages(rest)
+    else:
+        _serve([command, *rest])
+
+
+def _serve(arguments: list[str]) -> None:
+    parser = _parser()
+    own, passed_on = _parse(parser, arguments)
+    if version("ipywidgets").startswith("7."):  # It is allowed only for Colab's sake.
+        sys.exit(f"JupyterLab and Voilà need ipywidgets 8. To get it:\n{_PIP} --upgrade ipywidgets")
     if own.folder == "app":
         _serve_app(own.ip, own.max_visitors, passed_on)
         return
     folder = Path(own.folder).expanduser().resolve()
     try:
-        copied, kept = copy_notebooks(folder)
+        copied, kept = copy_notebooks(folder, solutions=not own.without_solutions)
     except OSError as error:
         parser.error(f"cannot copy the notebooks to {folder}: {error.strerror}.")
     print(f"Notebooks in {folder}: {copied} copied, {kept} already there and kept.", flush=True)
     _open_lab(folder, own.ip, passed_on)
 
 
-def notebook_folder() -> Path:
-    """A wheel holds the notebooks inside the package, and a checkout beside it."""
-    inside = _PACKAGE / "notebooks"
-    return inside if inside.is_dir() else _PACKAGE.parent / "notebooks"
+def _write_pages(arguments: list[str]) -> None:
+    parser = argparse.ArgumentParser("eac-widgets pages", description=_PAGES)
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("--without-solutions", action="store_true", help=_WITHOUT_SOLUTIONS)
+    parser.add_argument("--overwrite", action="store_true", help="replace pages that exist")
+    own = parser.parse_args(arguments)
+    from eac_widgets.course.pages import write_pages
 
-
-def copy_notebooks(folder: Path) -> tuple[int, int]:
-    """Copy the notebooks that ``folder`` lacks. Returns how many were copied and how many kept."""
-    folder.mkdir(parents=True, exist_ok=True)
-    notebooks, copied = sorted(notebook_folder().glob("*.ipynb")), 0
-    for notebook in notebooks:
-        # The bytes alone, so that a copy from a read-only package can be edited.
-        with suppress(FileExistsError), (folder / notebook.name).open("xb") as copy:
-            copy.write(notebook.read_bytes())
-            copied += 1
-    return copied, len(notebooks) - copied
+    folder = own.folder.expanduser().resolve()
+    try:
+        index = write_pages(folder, solutions=not own.without_solutions, overwrite=own.overwrite)
+    except OSError as error:
+        parser.error(f"cannot write {error.filename}: {error.strerror}.")
+    print(f"The course starts at {index}.")
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "eac-widgets",
-        usage="%(prog)s [FOLDER | app | compile] [options]",
+        usage="%(prog)s [FOLDER | app | pages FOLDER | compile] [options]",
         description="Copy the course to FOLDER, keeping any notebook that is already there, and "
         "open it in JupyterLab. `eac-widgets app` serves the dashboards without code instead. "
-        "Both compile the kernels in the background. `eac-widgets compile` only compiles them: for "
-        "every user, if run by one who can write to the installed package.",
+        f"Both compile the kernels in the background. {_PAGES} {_COMPILE}",
         epilog="Other options, such as --port 8899, go to JupyterLab or Voilà.",
         allow_abbrev=False,
     )
     parser.add_argument(
-        "folder", nargs="?", default="eac-lessons", metavar="FOLDER", help="default: %(default)s"
+        "folder", nargs="?", default=_FOLDER, metavar="FOLDER", help="default: %(default)s"
     )
     parser.add_argument(
         *("--ip", "--ServerApp.ip", "--Voila.ip"),
@@ -72,6 +85,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--max-visitors", type=int, default=30, help="of the app, at one time; default: %(default)s"
     )
+    parser.add_argument("--without-solutions", action="store_true", help=_WITHOUT_SOLUTIONS)
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     return parser
 
@@ -80,10 +94,11 @@ def _parse(
     parser: argparse.ArgumentParser, arguments: list[str]
 ) -> tuple[argparse.Namespace, list[str]]:
     joined: list[str] = []
+    flags = "--no-browser", "--without-solutions"
     for argument in arguments:
         # In "--port 8899", argparse would take the value of an unknown option for the folder.
         before = joined[-1] if joined else ""
-        wants_value = before.startswith("--") and "=" not in before and before != "--no-browser"
+        wants_value = before.startswith("--") and "=" not in before and before not in flags
         if wants_value and not argument.startswith("-"):
             joined[-1] += f"={argument}"
         else:
@@ -104,7 +119,7 @@ def _serve_app(ip: str, max_visitors: int, options: list[str]) -> None:
     if find_spec("voila") is None:
         sys.exit(
             "eac-widgets app needs Voilà, which the extra `app` installs. To add it:\n"
-            f"    {sys.executable} -m pip install voila"
+            f"{_PIP} voila"
         )
     from eac_widgets.serving import serve
 

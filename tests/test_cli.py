@@ -11,6 +11,8 @@ from jupyterlab.labapp import LabApp
 from voila.app import Voila
 
 from eac_widgets import cli
+from eac_widgets.course import pages
+from eac_widgets.course.notebooks import notebook_folder
 from tests.browser.lab import COMMAND, app_server, free_port, serving
 from tests.browser.waiting import until
 
@@ -19,6 +21,7 @@ from tests.browser.waiting import until
 def launches(monkeypatch, tmp_path):
     """What JupyterLab would be started with."""
     calls = []
+    monkeypatch.setattr(cli, "version", lambda _: "8.1.0")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(cli, "_open_lab", lambda *arguments: calls.append(arguments))
     return calls
@@ -32,7 +35,7 @@ def test_a_second_run_keeps_edits_and_restores_what_was_deleted(launches, tmp_pa
     deleted.unlink()
     cli.main([str(folder)])
     assert edited.read_text() == "my answers"
-    assert deleted.read_bytes() == (cli.notebook_folder() / deleted.name).read_bytes()
+    assert deleted.read_bytes() == (notebook_folder() / deleted.name).read_bytes()
     assert re.findall(r"(\d) copied, (\d)", capsys.readouterr().out) == [("9", "0"), ("1", "8")]
 
 
@@ -60,7 +63,33 @@ def test_a_folder_that_cannot_be_made_is_named(launches, tmp_path, capsys):
     assert not launches
 
 
-def test_the_app_says_how_to_get_voila(monkeypatch):
+def test_students_can_get_the_notebooks_without_solutions(launches, tmp_path):
+    cli.main(["--without-solutions", "students"])
+    cli.main(["teacher"])
+    students, teacher = ((folder / "5-noise.ipynb").read_text("utf-8") for folder, *_ in launches)
+    assert "Solution" in teacher
+    assert "Solution" not in students
+
+
+def test_pages_replace_others_only_when_told_to(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(pages, "lesson_html", lambda path, solutions: f"solutions: {solutions}")
+    cli.main(["pages", str(tmp_path)])
+    with pytest.raises(SystemExit):
+        cli.main(["pages", str(tmp_path), "--without-solutions"])
+    assert "File exists" in capsys.readouterr().err
+    assert (tmp_path / "index.html").read_text() == "solutions: True"
+    cli.main(["pages", str(tmp_path), "--without-solutions", "--overwrite"])
+    assert (tmp_path / "index.html").read_text() == "solutions: False"
+
+
+def test_ipywidgets_7_is_refused_with_the_way_to_upgrade(launches, monkeypatch):
+    monkeypatch.setattr(cli, "version", lambda _: "7.7.1")
+    with pytest.raises(SystemExit, match="pip install --upgrade ipywidgets"):
+        cli.main([])
+    assert not launches
+
+
+def test_the_app_says_how_to_get_voila(launches, monkeypatch):
     monkeypatch.setitem(sys.modules, "voila", None)
     with pytest.raises(SystemExit, match="pip install voila"):
         cli.main(["app"])
