@@ -38,34 +38,42 @@ def consensus(  # type: ignore[misc]  # The overloads leave the options unlisted
     Parameters
     ----------
     partitions : (n_samples, n_partitions) array, DataFrame or dict of columns
-        Labels are numbers or strings. -1 is noise, which is together with nobody. A missing
-        value, or -2 as in ``EAC.partitions_``, says that the partition left the row out.
+        Labels are numbers or strings. -1 is noise, which shares a cluster with no other row. A
+        missing value, or -2 as in ``EAC.partitions_``, says that the partition left the row out.
     n_clusters : int, optional
         Without it, every method takes the number that ``"eac"`` finds.
-    method : {"eac", "cspa", "mcla", "hbgf", "lwgp", "voting"}
+    method : {"eac", "cspa", "mcla", "hbgf", "lwgp", "voting"}, default "eac"
         Only ``"eac"`` builds a tree. The others may find fewer than ``n_clusters``.
-    distance_threshold, linkage, k_rule : optional
-        As in ``EAC``. Unless they are set, the linkage is ``"average"`` and the k rule is
+    distance_threshold : float, optional
+        Cut the tree of ``"eac"`` at this height.
+    linkage, k_rule : str, optional
+        As in :class:`EAC`. Unless they are set, the linkage is ``"average"`` and the k rule is
         ``"lifetime"``, or ``"log-lifetime"`` where the votes are too few for that. The linkage
         ``"robust"`` goes with the rule ``"contrast"``, which never answers one cluster without
         data. For the other methods, ``linkage`` and ``k_rule`` only say how EAC chooses k.
-    weighting : {None, "local"}
+    weighting : {None, "local"}, default None
         ``"local"`` gives less weight to clusters that other partitions split. LWGP always does.
     weights : (n_partitions,) float, optional
         A weight of 2 counts a partition twice. A Series or dict is matched to the columns' names.
     n_jobs : int, optional
-        The number of threads. By default, one for each core.
+        The number of threads, by default one for each core.
 
     Returns
     -------
-    Result for ``"eac"``, and otherwise FlatResult
-        Both have ``labels``, ``confidence``, ``n_clusters`` and ``explanation``.
+    Result or FlatResult
+        A :class:`Result` for ``"eac"``. Both have ``labels``, ``confidence``, ``n_clusters`` and
+        ``explanation``.
+
+    References
+    ----------
+    EAC: Fred and Jain, 2005. CSPA and MCLA: Strehl and Ghosh, 2002. HBGF: Fern and Brodley, 2004.
+    LWGP and the local weighting: Huang, Wang and Lai, 2018.
 
     Examples
     --------
     >>> partitions = {"a": [0, 0, 1, 1], "b": ["y", "y", "x", "x"], "c": [0, 0, 0, 1]}
-    >>> consensus(partitions, 2, method="voting").labels
-    array([0, 0, 1, 1])
+    >>> ew.consensus(partitions, 2).labels.tolist()
+    [0, 0, 1, 1]
     """
     check_choice("method", method, METHODS)
     options = Options(

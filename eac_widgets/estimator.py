@@ -15,10 +15,11 @@ from eac_widgets.recipes.planning import pipeline_for_data
 
 
 class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
-    """Evidence Accumulation Clustering (Fred and Jain, 2005).
+    """Evidence Accumulation Clustering, as a scikit-learn clusterer.
 
-    Runs k-means many times, counts how often each pair of points lands together, builds a tree
-    on one minus that co-association, and cuts it. An option left at None is set by the recipe.
+    Runs k-means many times, counts how often each pair of rows lands in one cluster, builds a
+    tree from that co-association, and cuts it. An option that is left at None comes from the
+    recipe, and one that is set is obeyed.
 
     Parameters
     ----------
@@ -27,63 +28,86 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     distance_threshold : float, optional
         Cut the tree at this height; merges at or below it count. With neither this nor
         ``n_clusters``, ``k_rule`` chooses.
-    recipe : {"auto", "classic"}
-        ``"auto"`` takes 200 quick k-means partitions at two scales: fine ones with k from √n to
-        3√n, split at gaps, and coarse ones. It uses the ``"robust"`` linkage and ``"contrast"``.
-        ``"classic"`` is the textbook method: 200 converged k-means++ partitions with k from 2 to
-        2⌊√n⌋ − 1, single linkage and ``"gap"``.
-    metric : {"euclidean", "cosine", "correlation", "spearman", "precomputed"}
+    recipe : {"auto", "classic"}, default "auto"
+        ``"auto"`` takes quick k-means partitions at two scales, fine and coarse. ``"classic"`` is
+        the textbook method. The options below give the value that each recipe takes.
+    metric : {"euclidean", "cosine", "correlation", "spearman", "precomputed"}, default "euclidean"
         The distance between rows, which are mapped to Euclidean coordinates for it. With
         ``"precomputed"``, ``fit`` takes the (n, n) distances, and ``predict`` the (m, n) distances
         from the new rows to the fitted ones.
     n_partitions : int, optional
-        The size of the ensemble. A larger ensemble starts with the partitions of a smaller one.
+        The size of the ensemble, 200 in both recipes. A larger ensemble starts with the partitions
+        of a smaller one.
     k_range : (int, int), optional
-        Each partition draws its k from this range, both ends included.
+        Each partition draws its k from this range, both ends included. Auto: from 2, with most
+        partitions between about √n and 3√n. Classic: 2 to 2⌊√n⌋ − 1.
     init : {"k-means++", "random"}, optional
+        How k-means picks its first centres. Auto: ``"random"``. Classic: ``"k-means++"``.
     max_iter : int, optional
-        As in scikit-learn's ``KMeans``.
+        The most rounds of one k-means run. Auto: 7. Classic: 300.
     split_at_gaps : bool, optional
-        Whether each k-means cluster falls into the pieces that near neighbours hold together.
+        Split each cluster of a partition where near neighbours do not hold it together. Auto:
+        True, unless there is a ``base_estimator``. Classic: False.
     linkage : {"robust", "single", "average", "complete", "weighted", "ward", "diana"}, optional
-        ``"robust"`` merges the clusters that fine and coarse votes together tie most strongly. A
-        few stray rows are no cluster in it.
+        How the tree is built. ``"robust"`` merges the clusters that fine and coarse votes together
+        tie most strongly, and makes no cluster of a few stray rows. The others work on 1 minus the
+        co-association. Auto: ``"robust"``, unless ``k_rule`` needs another. Classic: ``"single"``.
     k_rule : {"contrast", "lifetime", "gap", "log-lifetime"}, optional
-        ``"contrast"`` takes the k whose clusters are much harder to split than they were to part.
-        The others take the k that holds over the longest range of heights. ``"gap"`` never picks
-        1 over a split, and ``"log-lifetime"`` measures on a log scale.
-    weighting : {None, "local"}
+        ``"contrast"`` takes the k whose clusters live long and are parted by valleys. The others
+        take the k that holds over the longest range of heights: ``"gap"`` never picks 1 over a
+        split, and ``"log-lifetime"`` measures on a log scale. Auto: ``"contrast"``. Classic:
+        ``"gap"``. The robust linkage always takes ``"contrast"``, and Ward's ``"gap"``.
+    weighting : {None, "local"}, default None
         ``"local"`` (LWEA) gives less weight to a cluster that the other partitions split.
     base_estimator : clusterer or list of clusterers, optional
         Used in turn in place of k-means, through joblib. Each partition sets the ``n_clusters``
         (or else ``n_components``) and the ``random_state`` of those that have them.
-    subsample : float
+    subsample : float, default 1.0
         The share of the rows that each partition sees. A pair's votes are counted over the
         partitions that hold both.
-    max_features : float or int
+    max_features : float or int, default 1.0
         The share of the features that each partition sees, or with an int their number.
     n_jobs : int, optional
-        Threads; all cores by default. The result does not depend on it.
+        The number of threads, by default one for each core. The result does not depend on it.
     random_state : int, RandomState or Generator, optional
+        Makes the partitions repeatable.
 
     Attributes
     ----------
     labels_ : (n_samples,) int
+        Each row's cluster, numbered from 0 in order of first appearance.
     n_clusters_ : int
-    explanation_ : str, what was chosen and why; ``result_.plan`` has the same as values
-    structure_ : {"separated", "overlapping", "none"}, the verdict on the data, whatever the options
-    reassigned_ : (n_samples,) bool, the rows that the robust linkage joined across empty space
-    n_iter_ : int, the rounds of accumulation, one for each partition
-    confidence_ : (n_samples,) float from 0 to 1, NaN for a row alone in its cluster
-    cluster_confidence_ : (n_clusters,) float
-    partitions_ : (n_leaves, n_partitions) int, with -1 for noise and -2 for a row left out
-    coassociation_ : (n_leaves, n_leaves) float, built on first use
-    linkage_matrix_ : (n_leaves - 1, 4) float, in SciPy's format
-    lifetimes_ : (n_leaves,) float, of k = 1, 2, … as ``k_rule`` measures them
-    leaf_of_row_ : (n_samples,) int
-        Up to 20,000 rows, each is a leaf. Beyond that, the leaves are representative rows.
-    result_ : Result, which holds all of the above
-    options_ : Options, the parameters as they were at the fit
+        The number of clusters.
+    result_ : Result
+        Everything that the fit found.
+    confidence_, cluster_confidence_, structure_, explanation_, reassigned_
+        As on :class:`Result`, where the names have no trailing underscore.
+    partitions_, coassociation_, linkage_matrix_, lifetimes_, leaf_of_row_
+        The output of each stage, also as on :class:`Result`.
+    options_ : Options
+        The parameters as they were at the fit, which :func:`diagnose` and other analyses repeat.
+    n_iter_ : int
+        The rounds of accumulation, one for each partition.
+
+    Notes
+    -----
+    Features are not scaled: put a ``StandardScaler`` first if their units differ. The estimator
+    works in a ``Pipeline``, with ``clone`` and with pickle. A pickle is for the version that wrote
+    it; to keep a result, see :func:`label_table`.
+
+    References
+    ----------
+    Fred and Jain, "Combining Multiple Clusterings Using Evidence Accumulation", IEEE TPAMI 27(6),
+    2005. For the local weighting: Huang, Wang and Lai, 2018.
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150, random_state=0)
+    >>> model = ew.EAC(random_state=0).fit(X)
+    >>> model.n_clusters_
+    3
+    >>> bool((model.predict(X) == model.labels_).all())
+    True
     """
 
     def __init__(
@@ -126,7 +150,15 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Cluster the rows of ``X``, dense or sparse (n_samples, n_features). ``y`` is ignored."""
+        """Cluster the rows of ``X``, and return the estimator.
+
+        Parameters
+        ----------
+        X : (n_samples, n_features) array, DataFrame or sparse matrix
+            Finite numbers.
+        y : ignored
+            Accepted so that the estimator fits in a ``Pipeline``.
+        """
         self._fit(X).result_.cut.warn_if_tied()
         return self
 
@@ -145,7 +177,17 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> Ints:
-        """Give each row the cluster with which it has the strongest co-association."""
+        """Give each row the cluster of the fitted row with which it shares the most votes.
+
+        Parameters
+        ----------
+        X : (n_new, n_features) array, DataFrame or sparse matrix
+            New rows, with the features of the fit.
+
+        Returns
+        -------
+        (n_new,) int
+        """
         return self._fitted.predict(self._checked(X, reset=False), self.n_jobs)
 
     def _checked(self, X: Any, reset: bool) -> Matrix:

@@ -25,14 +25,64 @@ from eac_widgets.core.tree import Tree
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """The outcome of each stage. Its properties are ``EAC``'s fitted attributes without "_"."""
+    """The clusters that evidence accumulation found, with the output of each stage.
+
+    It comes from ``EAC.result_``, :func:`consensus` or ``Explorer.result``. The tree is built on
+    *leaves*: up to 20,000 rows each row is a leaf, and beyond that the leaves are representative
+    rows.
+
+    Attributes
+    ----------
+    labels : (n_samples,) int
+        Each row's cluster, numbered from 0 in order of first appearance.
+    n_clusters : int
+        The number of clusters.
+    confidence : (n_samples,) float
+        From 0 to 1: how surely a short walk along the votes stays in the row's cluster. It ranks
+        rows, and is no probability of being right. NaN for a row alone in its cluster.
+    cluster_confidence : (n_clusters,) float
+        The mean confidence of each cluster's rows.
+    structure : {"separated", "overlapping", "none"}
+        The verdict on the data, whatever the options. Without data, it says whether this result's
+        clusters share hardly any votes.
+    explanation : str
+        What was chosen and why, in one line.
+    plan : Plan
+        The same choices as values, such as ``plan.linkage`` and ``plan.k_rule``.
+    note : str
+        Empty if the result is exact, and otherwise what was done instead.
+    reassigned : (n_samples,) bool
+        The rows that the robust linkage joined to their cluster across empty space.
+    partitions : (n_leaves, n_partitions) int
+        The ensemble. -1 is noise, and -2 a row that the partition left out.
+    coassociation : (n_leaves, n_leaves) float
+        For each pair, the share of the votes that put it together. Built on first use.
+    linkage_matrix : (n_leaves - 1, 4) float
+        The tree, in SciPy's format.
+    lifetimes : (n_leaves,) float
+        The k rule's score for k = 1, 2, …
+    leaf_of_row : (n_samples,) int
+        The leaf that stands for each row.
+    leaf_rows : (n_leaves,) int
+        The row that each leaf is.
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150, random_state=0)
+    >>> result = ew.EAC(3, random_state=0).fit(X).result_
+    >>> result.partitions.shape, result.coassociation_of_rows([0, 1]).shape
+    ((150, 200), (2, 2))
+    >>> doubtful = result.most_doubtful(5)
+    >>> labels, confidence = result.predict_with_confidence(X[doubtful])
+    >>> bool((labels == result.labels[doubtful]).all())
+    True
+    """
 
     plan: Plan
     leaves: Leaves
     ensemble: Ensemble
     tree: Tree
     lifetimes: Floats
-    """(n_leaves,) the lifetimes of k = 1, 2, …, as the k rule measures them."""
     cut: Cut
     evidence: Coassociation
     """The co-association in its compact form, from which parts can be read."""
@@ -130,7 +180,17 @@ class Result:
         return self.evidence.block()
 
     def coassociation_of_rows(self, rows: ArrayLike | None = None) -> Floats:
-        """The co-association among some rows, or all, each through its leaf."""
+        """Return the co-association among some rows, each read through its leaf.
+
+        Parameters
+        ----------
+        rows : (m,) int, optional
+            The positions of at most 20,000 rows. By default, all rows.
+
+        Returns
+        -------
+        (m, m) float
+        """
         leaves = self.leaf_of_row if rows is None else self.leaf_of_row[np.asarray(rows)]
         if (n := len(leaves)) > MAX_LEAVES:
             raise ValueError(
@@ -163,7 +223,13 @@ class Result:
         return np.bincount(labels, rows * self.leaf_confidence) / np.bincount(labels, rows)
 
     def most_doubtful(self, count: int = 10) -> Ints:
-        """The positions of the rows of lowest confidence, lowest first. NaN comes last."""
+        """Return the positions of the rows of lowest confidence, lowest first and NaN last.
+
+        Parameters
+        ----------
+        count : int, default 10
+            How many rows.
+        """
         return least_confident(self.confidence, count)
 
     def predict(self, X: Matrix, n_jobs: int | None = None) -> Ints:
@@ -175,7 +241,22 @@ class Result:
         return self.cut.labels[self._place(X, n_jobs)[1]]
 
     def predict_with_confidence(self, X: Matrix, n_jobs: int | None = None) -> tuple[Ints, Floats]:
-        """``predict``, and the confidence of each row's leaf times its ``closeness``."""
+        """Assign new rows to the clusters, and say how sure each assignment is.
+
+        Parameters
+        ----------
+        X : (n_new, n_features) array or sparse matrix
+            Finite rows, with the features of the fit.
+        n_jobs : int, optional
+            The number of threads, by default one for each core.
+
+        Returns
+        -------
+        labels : (n_new,) int
+            As from :meth:`EAC.predict`.
+        confidence : (n_new,) float
+            That of the leaf that the row joins, lowered if the row lies far from the data.
+        """
         (points, joined), leaves, labels = self._place(X, n_jobs), self.leaves, self.cut.labels
         near = closeness(points, leaves.space.residuals(X), leaves.points, labels)
         return labels[joined], near * np.nan_to_num(self.leaf_confidence[joined])

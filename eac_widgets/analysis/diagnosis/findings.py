@@ -29,13 +29,24 @@ _MOST_CLASSES = 200
 
 @dataclass(frozen=True)
 class Finding:
+    """One cause of a wrong or doubtful clustering, with the best repair that was found.
+
+    Attributes
+    ----------
+    cause : {"cut", "outliers", "chaining", "bridging", "overlap", "linkage", "seed"}
+        The kind of fault.
+    text : str
+        The evidence and the repair, in sentences.
+    settings : dict
+        The repair, for ``set_params``. Empty if nothing that was tried helps.
+    score : float or None
+        The ARI that the settings reached.
+    """
+
     cause: str
-    """One of "cut", "outliers", "chaining", "bridging", "overlap", "linkage" or "seed"."""
     text: str
     settings: dict[str, Any] = field(default_factory=dict)
-    """For ``set_params``. Empty if nothing that was tried helps."""
     score: float | None = None
-    """The ARI that the settings reached."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +67,21 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis:
-    """``evidence`` is there when there were true labels, and ``doubts`` when there were none."""
+    """What :func:`~eac_widgets.diagnose` found. It prints as its sentences.
+
+    Attributes
+    ----------
+    summary : str
+        The score, or without true classes the checks that raised no doubt.
+    findings : list of Finding
+        The main cause comes first. A right result (ARI ≥ 0.95) has none.
+    result : Result
+        The clustering that was examined.
+    evidence : Evidence or None
+        With true classes, the measurements behind the findings, which the plots draw.
+    doubts : Doubts or None
+        The same without true classes.
+    """
 
     result: Result
     summary: str
@@ -71,11 +96,37 @@ class Diagnosis:
 def diagnose(
     model: Any, y: Any = None, *, options: Options | None = None, progress: Progress = no_progress
 ) -> Diagnosis:
-    """Explain a fitted ``EAC`` or a consensus against the true labels ``y``, and try repairs.
+    """Explain why a clustering misses the true classes, and try settings that repair it.
 
-    The findings come main cause first, and a right result (ARI ≥ 0.95) has none. Without ``y``
-    they say where single and average linkage disagree and which points change with the seed.
-    ``options`` is needed only for a bare ``Result`` that was fitted on data.
+    Without true classes, it reports where single and average linkage disagree and which rows
+    change cluster with the seed.
+
+    Parameters
+    ----------
+    model : EAC or Result
+        A fitted estimator, or the result of :func:`consensus`.
+    y : (n_samples,) array, optional
+        The true classes, at most 200.
+    options : Options, optional
+        Needed only for a bare :class:`Result` that was fitted on data: the ``options_`` of its
+        estimator.
+    progress : callable, optional
+        Called as ``progress(stage, share)`` with a text and a number from 0 to 1. It can stop the
+        work by raising.
+
+    Returns
+    -------
+    Diagnosis
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150, random_state=0)
+    >>> model = ew.EAC(2, recipe="classic", random_state=0).fit(X)
+    >>> finding = ew.diagnose(model, y).findings[0]
+    >>> finding.cause
+    'cut'
+    >>> model.set_params(**finding.settings).fit(X).n_clusters_
+    3
     """
     reruns = Reruns(model, options)
     result = reruns.result

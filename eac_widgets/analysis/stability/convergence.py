@@ -18,12 +18,24 @@ _SIZES = 12
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Settling:
+    """What :func:`~eac_widgets.settling` found. It prints as its verdict and table.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each size: ``n_partitions``, ``n_clusters``, and the ARI with the full result of
+        this ensemble's first partitions (``ari``) and of other ensembles' (``ari_other_seeds``,
+        the mean, and ``ari_worst_seed``).
+    enough : int or None
+        The size from which all those ARIs stay at 0.95 or more, if there is one.
+    verdict : str
+        The same in a sentence.
+    note : str
+        Empty, or says that a sample of the rows was analysed.
+    """
+
     table: pd.DataFrame
-    """A row for each size: ``n_partitions``, ``n_clusters``, and the ARI with the full result of
-    this ensemble's first partitions (``ari``) and of other ensembles' (``ari_other_seeds``, the
-    mean, and ``ari_worst_seed``)."""
     enough: int | None
-    """The size from which all those ARIs stay at 0.95 or more. None if there is none."""
     verdict: str
     note: str
 
@@ -38,10 +50,31 @@ def settling(
     n_seeds: int = 4,
     progress: Progress = no_progress,
 ) -> Settling:
-    """Grow the ensemble of a fitted ``EAC``, a consensus, or a ``Result`` with its ``options``.
+    """Find how many partitions it takes for the clustering to stop changing.
 
-    An ensemble always ends in its own result, so ``n_seeds - 1`` others are grown beside it.
-    Without data, those are bootstrap samples of the partitions.
+    It clusters with the first 1, 2, … partitions, at up to twelve sizes, and compares each answer
+    with the full result. An ensemble always ends in its own result, so others are grown beside it.
+
+    Parameters
+    ----------
+    fitted : EAC or Result
+        A fitted estimator, or the result of :func:`consensus`.
+    n_seeds : int, default 4
+        The number of ensembles, with the one at hand. Without data, the others are bootstrap
+        samples of the partitions.
+    options, progress : optional
+        As in :func:`diagnose`.
+
+    Returns
+    -------
+    Settling
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150, random_state=0)
+    >>> growth = ew.settling(ew.EAC(3, random_state=0).fit(X))
+    >>> growth.enough < 200
+    True
     """
     reruns = Reruns(fitted, options)
     total, weights = reruns.result.plan.n_partitions, reruns.result.ensemble.weights

@@ -26,16 +26,28 @@ _SILHOUETTE_ROWS = 2000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EvidenceForK:
+    """What :func:`~eac_widgets.evidence_for_k` found. It prints as its choices and table.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each k: ``k``, ``lifetime``, ``pac``, ``reference_pac``, ``silhouette`` and
+        ``agreement``, and ``contrast`` under that k rule. NaN marks what cannot be measured.
+    choices : dict
+        The k that each of ``"lifetime"``, ``"pac"``, ``"silhouette"`` and ``"agreement"`` favours.
+        None where several tie, or where PAC finds no clusters.
+    n_clusters : int
+        The k of the result itself.
+    stability : Stability or None
+        Monti's analysis behind the PAC, which needs the data.
+    note : str
+        Empty, or says what was sampled or could not be measured.
+    """
+
     table: pd.DataFrame
-    """A row for each k: ``k``, ``lifetime``, ``pac``, ``reference_pac``, ``silhouette`` and
-    ``agreement``, and ``contrast`` under that k rule. NaN marks what cannot be had."""
     choices: dict[str, int | None]
-    """The k that each of ``lifetime``, ``pac``, ``silhouette`` and ``agreement`` favours. None
-    where several tie, or where PAC finds no clusters."""
     n_clusters: int
-    """The k of the result itself."""
     stability: Stability | None
-    """Monti's analysis behind the PAC, which needs the data."""
     note: str
 
     def __repr__(self) -> str:
@@ -52,12 +64,34 @@ def evidence_for_k(
     monti: Stability | None = None,
     progress: Progress = no_progress,
 ) -> EvidenceForK:
-    """Weigh each k for a fitted ``EAC``, a consensus, or a ``Result`` with its ``options``.
+    """Score each number of clusters by lifetime, PAC, silhouette and agreement across seeds.
 
-    The agreement is the mean ARI among the clusterings of ``n_seeds`` ensembles. Without data,
-    those are bootstrap samples of the partitions, the silhouette is measured on 1 − C, and there
-    is no PAC. ``k_range`` is 2 to 10 by default, or to 20 or 30 if the result's k needs it.
-    ``monti`` is what ``stability`` gave for that range, if it is at hand.
+    Without data there is no PAC, the silhouette is measured on 1 minus the co-association, and
+    bootstrap samples of the partitions stand in for other seeds.
+
+    Parameters
+    ----------
+    fitted : EAC or Result
+        A fitted estimator, or the result of :func:`consensus`.
+    k_range : (int, int), optional
+        Both ends included. By default 2 to 10, or to 20 or 30 if the result's k needs it.
+    n_seeds : int, default 4
+        The agreement is the mean ARI among the clusterings of this many ensembles.
+    monti : Stability, optional
+        What :func:`stability` gave for that range, to save computing it again.
+    options, progress : optional
+        As in :func:`diagnose`.
+
+    Returns
+    -------
+    EvidenceForK
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150, random_state=0)
+    >>> evidence = ew.evidence_for_k(ew.EAC(random_state=0).fit(X), (2, 5))
+    >>> evidence.choices["pac"], evidence.choices["silhouette"]
+    (3, 3)
     """
     reruns = Reruns(fitted, options)
     result, n = reruns.result, len(reruns.leaves)

@@ -35,27 +35,63 @@ _TINY = 1e-9
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Stability:
+    """What :func:`~eac_widgets.stability` found. It prints as its verdict and table.
+
+    Attributes
+    ----------
+    k : int or None
+        The significant k with the highest score. None if there is none, or no references.
+    verdict : str
+        The same in a sentence.
+    table : DataFrame
+        A row for each ``k``. It has ``pac``, the ``area`` under the CDF and its relative gain
+        ``delta_area``, and ``within``, the share of the variance left inside the clusters.
+        ``reference_pac``, ``pac_threshold`` and ``reference_within`` are from data without
+        clusters. ``score`` sums the two log ratios to those, and ``significant`` marks a k that is
+        both more stable and tighter.
+    cdf : (n_ks, 101) float
+        The share of pairs whose consensus is at most 0, 0.01, …, 1.
+    labels : DataFrame
+        The consensus clusters: a column for each k, and the analysed rows' positions as index.
+    partitions : (n_resamples, n_ks, n_rows) int
+        The clusters of each resample, with -2 for a row left out.
+    note : str
+        Empty, or says that a sample of the rows was analysed.
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150, random_state=0)
+    >>> found = ew.stability(X, (2, 4), n_references=0)
+    >>> found.consensus_matrix(3).shape, found.flow(3).shape
+    ((150, 150), (3, 4))
+    """
+
     table: pd.DataFrame
-    """A row for each k: ``k``, ``pac``, ``area``, ``delta_area``, ``reference_pac``,
-    ``pac_threshold``, ``within``, ``reference_within``, ``score`` and ``significant``."""
     k: int | None
-    """The significant k with the highest score. None means no clusters, or no references."""
     verdict: str
     cdf: Floats
-    """(n_ks, 101) the share of pairs whose consensus is at most 0, 0.01, …, 1."""
     labels: pd.DataFrame
-    """The consensus clusters: a column for each k, and the analysed rows' positions as index."""
     partitions: Ints
-    """(n_resamples, n_ks, n_rows)"""
     note: str
-    """Empty, or a sentence that says that a sample of the rows was analysed."""
 
     def consensus_matrix(self, k: int) -> Floats:
-        """(n_rows, n_rows) at this k."""
+        """Return the (n_rows, n_rows) share of the resamples that put each pair together.
+
+        Parameters
+        ----------
+        k : int
+            A number of clusters in the range analysed.
+        """
         return Coassociation(self.partitions[:, self._position(k)].T).block()
 
     def flow(self, k: int) -> pd.DataFrame:
-        """How many rows go from each cluster at k (rows) to each at k + 1 (columns)."""
+        """Count the rows that go from each cluster at k (index) to each at k + 1 (columns).
+
+        Parameters
+        ----------
+        k : int
+            A number of clusters in the range analysed, but not the last.
+        """
         return pd.crosstab(*(self.labels.iloc[:, self._position(each)] for each in (k, k + 1)))
 
     def _position(self, k: int) -> int:
@@ -81,25 +117,44 @@ def stability(
     random_state: Any = 0,
     progress: Progress = no_progress,
 ) -> Stability:
-    """Monti's consensus clustering for each k, with a verdict that may be "no clusters".
+    """Find the k at which clusterings of resampled data agree, or that there are no clusters.
 
-    PAC, the share of pairs with a consensus between 0.1 and 0.9, falls as k grows even without
-    clusters. So it is compared with the PAC of structureless data of the same size and spread.
+    This is Monti's consensus clustering. PAC, the share of pairs with a consensus between 0.1 and
+    0.9, falls as k grows even without clusters. So it is compared with the PAC of structureless
+    data of the same size and spread.
 
     Parameters
     ----------
-    X : (n_samples, n_features) dense or sparse
+    X : (n_samples, n_features) array, DataFrame or sparse matrix
+        At least four rows of finite numbers.
     k_range : (int, int), optional
-        Both ends included; 2 to 10 if the data has enough rows.
-    metric : str
-        As in ``EAC``.
-    n_resamples : int
-        Partitions at each k. ``subsample``, ``max_features`` and ``base_estimator`` are as in
-        ``EAC``.
-    n_references : int
-        Structureless data sets, uniform and Gaussian in turn. With 0 there is no verdict.
-    max_rows : int
+        Both ends included, and at most 100 values. By default 2 to 10, if there are enough rows.
+    n_resamples : int, default 100
+        The partitions at each k, at most 1,000.
+    subsample : float, default 0.8
+        The share of the rows in each resample.
+    n_references : int, default 10
+        The structureless data sets, uniform and Gaussian in turn: at least 6, or 0 for no verdict.
+    max_rows : int, default 2000
         Of more rows than this, a sample is analysed.
+    metric, max_features, base_estimator, n_jobs, random_state : optional
+        As in :class:`EAC`, but the seed is 0 by default.
+    progress : callable, optional
+        As in :func:`diagnose`.
+
+    Returns
+    -------
+    Stability
+
+    References
+    ----------
+    Monti, Tamayo, Mesirov and Golub, 2003. For PAC: Șenbabaoğlu, Michailidis and Li, 2014.
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150, random_state=0)
+    >>> ew.stability(X, k_range=(2, 5)).k
+    3
     """
     check_table(X := intake(X))
     columns = getattr(X, "columns", None)
