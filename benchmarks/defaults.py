@@ -24,10 +24,10 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks import peers
 from benchmarks import plain as scripted
 from benchmarks.plain_cases import CASES, CLOUDS
-from benchmarks.timing import at_best_threads, median_seconds, print_table
+from benchmarks.timing import at_best_spread, median_seconds, print_table
 from eac_widgets import EAC
 from eac_widgets.core.options import Options
-from eac_widgets.recipes.auto import robust, strength, two_scales
+from eac_widgets.recipes.auto import contrast, robust, strength, two_scales
 from eac_widgets.recipes.planning import pipeline_for_data
 
 SEEDS = (0, 1, 2)
@@ -115,6 +115,9 @@ ABLATIONS = {
     ),
     "their discriminant rounds": (patch.object(two_scales, "DISCRIMINANT_ROUNDS", 0), {}),
     "the power 1.5": (patch.object(strength, "SHARPNESS", 1.0), {}),
+    "weighting by density, and valleys": (patch.object(strength, "DENSITY_POWER", 0), {}),
+    "necks": (patch.object(contrast, "CHANCE_NECK", np.inf), {}),
+    "the depth of splits": (patch.multiple(contrast, CHANCE_DEPTH=1, MOST_DEPTH=1), {}),
     "joining strays early": (patch.object(robust, "_STRAY_LEAK", 0), {}),
     "the robust linkage (average)": (nullcontext(), {"linkage": "average"}),
     "that and contrast (log-lifetime)": (nullcontext(), {"k_rule": "log-lifetime"}),
@@ -158,8 +161,9 @@ def clouds(arguments):
 
 
 def speed(_):
-    def script(X, seed):
-        partitions = scripted.sklearn_partitions(X, scripted.draw_ks(len(X), seed), seed)
+    def script(X, processes, seed):
+        ks = scripted.draw_ks(len(X), seed)
+        partitions = scripted.sklearn_partitions(X, ks, seed, processes=processes)
         return scripted.tree(scripted.coassociation(partitions))
 
     rows = []
@@ -168,7 +172,7 @@ def speed(_):
         ours = median_seconds(lambda seed, X=X: EAC(random_state=seed).fit(X), 9)
         runs = pipeline_for_data(X)
         new_k = median_seconds(lambda i, runs=runs: runs.run(Options(2 + i, random_state=0)), 9)
-        theirs = at_best_threads(lambda X=X: median_seconds(partial(script, X), 3))
+        theirs = at_best_spread(lambda count, X=X: median_seconds(partial(script, X, count), 3))
         times = [f"{1000 * time:,.1f}" for time in (ours, new_k, theirs)]
         rows.append([f"{n:,} × 2", *times, f"{theirs / ours:.1f}×"])
     print_table(["moons", "EAC(), ms", "a new k, ms", "classic on scikit-learn, ms", "ratio"], rows)

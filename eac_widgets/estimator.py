@@ -53,7 +53,7 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         tie most strongly, and makes no cluster of a few stray rows. The others work on 1 minus the
         co-association. Auto: ``"robust"``, unless ``k_rule`` needs another. Classic: ``"single"``.
     k_rule : {"contrast", "lifetime", "gap", "log-lifetime"}, optional
-        ``"contrast"`` takes the k whose clusters live long and are parted by valleys. The others
+        ``"contrast"`` takes the k whose clusters live long and part along deep splits. The others
         take the k that holds over the longest range of heights: ``"gap"`` never picks 1 over a
         split, and ``"log-lifetime"`` measures on a log scale. Auto: ``"contrast"``. Classic:
         ``"gap"``. The robust linkage always takes ``"contrast"``, and Ward's ``"gap"``.

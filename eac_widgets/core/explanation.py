@@ -7,8 +7,8 @@ from eac_widgets._support.words import plural
 from eac_widgets.core.cut import Cut
 from eac_widgets.core.plan import Plan, Verdict
 
-RIVAL = 0.75
-"""Another k is nearly as good from this share of the best score on. The seed may decide then."""
+RIVAL_MARGIN = 0.3
+"""Another k within this much of the best contrast is nearly as good. The seed may decide then."""
 _STRUCTURES = {"separated": "separated groups", "overlapping": "overlapping groups"}
 
 
@@ -45,5 +45,6 @@ def _choice(plan: Plan, scores: Floats, k: int, verdict: Verdict | None) -> str:
     words = f"k = {k} has the highest contrast"
     if verdict:
         words = f"{_STRUCTURES[verdict.structure]}: {words}"
-    rivals = [str(other) for other in ranked[1:] if scores[other - 1] >= RIVAL * scores[k - 1]]
+    least = scores[k - 1] - RIVAL_MARGIN
+    rivals = [str(other) for other in ranked[1:] if scores[other - 1] >= least]
     return f"{words}, but k = {' or '.join(rivals)} is nearly as good" if rivals else words

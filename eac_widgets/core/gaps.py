@@ -71,7 +71,7 @@ def _m_range(edges: Ints, ends: Ints, n: int) -> tuple[int, int]:
     That takes about 3 for evenly spaced points, 6 for random points in a plane, and 9 on a curve.
     """
     if n <= _TOO_FEW_TO_JUDGE:
-        return 4, max(9, int(1.3 * n**0.5))  # More would span a whole cluster.
+        return 5, MOST_NEIGHBOURS
     groups = np.zeros((len(ends), n), np.int16)
     split_clusters(groups, edges, ends)
     counts, half = groups.max(axis=1), MOST_NEIGHBOURS // 2

@@ -15,11 +15,25 @@ class Naive:
         self.links = together[..., ~coarse].mean(axis=2) ** 1.5
         self.overlaps = 0.001 + 0.999 * together[..., coarse].mean(axis=2)
         self.say = min(coarse.mean() / 0.3, 1)
+        self.volumes = self.links.sum(axis=1)
+        self.densities = (self.volumes / self.volumes.mean()) ** 2
+
+    def tie(self, a, b, weights):
+        flow = weights[a] @ self.links[np.ix_(a, b)] @ weights[b]
+        volumes = weights * self.volumes
+        return flow / (volumes[a].sum() * volumes[b].sum() / self.volumes.sum())
 
     def strength(self, a, b):
-        chance = self.links[a].sum() * self.links[b].sum() / self.links.sum()
-        fine = self.links[np.ix_(a, b)].sum() / chance + 0.03 * self.say**6 + 1e-7
-        return fine * self.overlaps[np.ix_(a, b)].mean() ** (2.5 * self.say)
+        fine = self.tie(a, b, self.densities) + 0.03 * self.say**6 + 1e-7
+        return fine * self.overlaps[np.ix_(a, b)].mean() ** (5 * self.say**2)
+
+    def valley(self, a, b):
+        links = self.links[np.ix_(a, b)]
+        if not links.any():
+            return np.inf
+        border = np.average(np.outer(self.densities[a], self.densities[b]), weights=links)
+        inside = min(np.average(self.densities[s], weights=self.volumes[s]) for s in (a, b))
+        return inside**2 / border
 
 
 @pytest.fixture(params=[2, 4, 10])
@@ -40,19 +54,25 @@ def test_a_height_is_one_over_one_plus_the_lowest_strength_so_far(fit):
 def test_contrast_follows_its_definition(fit):
     model, naive, splits = fit
 
-    def made_at(a, b):
-        return naive.strength(a, b) + 0.1 * (1 / len(a) + 1 / len(b)) / 2
+    def tie(a, b):
+        return naive.tie(a, b, np.ones(200))
+
+    def parting(a, b):
+        return tie(a, b) + 0.1 * (1 / len(a) + 1 / len(b)) / 2
 
     for k in range(2, 5):
-        lifetime = 1
+        hold = parted = 1
         for made in splits[: k - 1]:
             for side in made:
                 own = next(j for j, (a, b) in enumerate(splits) if {*a, *b} == {*side})
                 if own >= k - 1:
-                    lifetime *= (naive.strength(*splits[own]) / made_at(*made)) ** (len(side) / 200)
-        step = naive.strength(*splits[k - 1]) / made_at(*splits[k - 2])
-        expected = (lifetime**3 * step / k**0.5) ** 0.25
-        assert model.lifetimes_[k - 1] == pytest.approx(expected, rel=0.01)
+                    hold *= (tie(*splits[own]) + 1e-7) ** (len(side) / 200)
+                    parted *= parting(*made) ** (len(side) / 200)
+        product, held = (hold / parted) ** 0.5, hold**0.75 * (tie(*splits[k - 1]) + 1e-7) ** 0.25
+        for made in splits[: k - 1]:
+            neck = (held / parting(*made) / 4) ** 0.5
+            product *= np.clip(max(naive.valley(*made), neck), 1, 4) / 2.4
+        assert model.lifetimes_[k - 1] == pytest.approx(np.log1p(product), rel=0.01)
 
 
 def test_the_chosen_k_has_the_highest_bar(fit):

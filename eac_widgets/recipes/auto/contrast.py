@@ -1,14 +1,18 @@
-"""Choosing k by contrast: how much harder the clusters are to split than they were to part.
+"""Choosing k by contrast: the clusters should live long, and each split should be deep.
 
-    contrast(k) = ∜(lifetime³ × step / √k)
+    contrast(k) = ln(1 + √lifetime × ∏ depth / 2.4), over the k − 1 splits
 
-- Lifetime: the strength that holds a cluster together, over the strength that tied it to its
-  sibling, as a geometric mean over the rows.
-- Step: the strength of the next split over that of the last one.
-- The √k lets the simpler answer win where the rest is about equal.
+- Lifetime: how much harder the clusters are to split than they were to part from their siblings,
+  as a geometric mean over the rows.
+- Depth, from 1 to 4: a split is deep if it runs along a valley, where rows are sparser than on
+  either side, or through a neck, which holds far less than the k clusters do. So a split through
+  an even cloud lowers the contrast, and one through empty space raises it.
+
+Both read the fine votes, as coarse partitions draw borders through any long cluster.
 """
 
 from math import isqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,66 +21,82 @@ from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.lifetime import KScores
 from eac_widgets.core.tree import Tree
-from eac_widgets.recipes.auto.strength import Strengths, strengths_of
+from eac_widgets.recipes.auto.strength import LEAST_STRENGTH, Strengths, strengths_of
 
+CHANCE_DEPTH, MOST_DEPTH = 2.4, 4
+CHANCE_NECK = 4
+"""Parts of an even cloud, too, are up to this much harder to split than they were to part."""
+NEXT_SPLIT_SHARE = 0.25
+"""The weight of the next split in how strongly the clusters hold. Their mean has the rest."""
 DOUBTFUL_ROWS = 0.1
 """A split made is charged the links of this many rows, as a small branch can part by chance."""
-
-
 _MOST_SPLITS = 2000
 
 
+class Splits(NamedTuple):
+    """The highest merges of a tree, from the top down."""
+
+    sides: Ints  # (count, 2) nodes
+    ties: Floats  # the links between the sides over those expected by chance
+    valleys: Floats  # the density of the sparser side over that of the border
+
+
 def score_by_contrast(tree: Tree, evidence: Coassociation, work: Work) -> KScores:
-    return KScores("contrast", contrasts(tree, strengths_of(evidence, work)))
-
-
-def contrasts(tree: Tree, strengths: Strengths) -> Floats:
-    """(n,) for k = 1, 2, …. It is NaN at k = 1, which has no split, and 0 far down the tree."""
-    n, scores = tree.n_leaves, np.zeros(tree.n_leaves)
+    """NaN at k = 1, which has no split, and 0 far down the tree."""
+    scores = np.zeros(tree.n_leaves)
     scores[0] = np.nan
-    if n < 3:
-        return scores
-    held, doubts, sides = top_splits(tree, strengths)
-    count, sizes = len(held), tree.sizes[sides]
-    holding, parting = np.log(held), np.log(held + doubts)
-
-    # A cluster that outlasts these splits is taken to hold as the strongest of them does.
-    own_split = np.minimum(2 * n - 2 - sides, count)
-    lives = sizes / n * (np.append(holding, holding.max())[own_split] - parting[:, None])
-    ended = np.bincount(own_split.ravel(), lives.ravel(), count + 1)[:count]
-    lifetime = np.cumsum(lives.sum(axis=1) - ended)[:-1]
-    step = holding[1:] - parting[:-1]
-    scores[1:count] = np.exp((3 * lifetime + step - np.log(np.arange(2, count + 1)) / 2) / 4)
-    heights = tree.levels[::-1][:count]
-    scores[1:count][heights[1:] == heights[:-1]] = 0  # No cut gives that k.
-    return scores
+    if tree.n_leaves > 2:
+        splits = top_splits(tree, strengths_of(evidence, work))
+        heights = tree.levels[::-1][: len(splits.sides)]
+        has_cut = heights[1:] < heights[:-1]
+        scores[1 : len(heights)] = has_cut * contrasts(tree, splits)
+    return KScores("contrast", scores)
 
 
-def top_splits(tree: Tree, strengths: Strengths) -> tuple[Floats, Floats, Ints]:
-    """The strengths, the doubts and the two sides of the highest merges, from the top down.
+def contrasts(tree: Tree, splits: Splits) -> Floats:
+    """For k = 2, 3, …, up to the number of splits. The sums here are of logarithms."""
+    n, count, sizes = tree.n_leaves, len(splits.sides), tree.sizes[splits.sides]
+    holding = np.log(splits.ties + LEAST_STRENGTH)
+    parting = np.log(splits.ties + DOUBTFUL_ROWS * (1 / sizes).mean(axis=1))
+    own_split = np.minimum(2 * n - 2 - splits.sides, count)
 
-    They are those near height 1, where groups hardly touch, and 2√n more.
-    """
+    def mean_over_rows(of_sides: Floats) -> Floats:
+        """At each k. A side is a cluster from the split that makes it until its own."""
+        begun = sizes / n * of_sides
+        ended = np.bincount(own_split.ravel(), begun.ravel(), count + 1)[:count]
+        return np.cumsum(begun.sum(axis=1) - ended)[:-1]
+
+    # A side that outlasts these splits is taken to hold as the strongest of them does.
+    hold = mean_over_rows(np.append(holding, holding.max())[own_split])
+    lifetime = hold - mean_over_rows(parting[:, None])
+
+    hold += NEXT_SPLIT_SHARE * (holding[1:] - hold)
+    necks = (hold[:, None] - parting - np.log(CHANCE_NECK)) / 2  # a row for each k
+    depths = np.clip(np.maximum(necks, np.log(splits.valleys)), 0, np.log(MOST_DEPTH))
+    return np.logaddexp(0, lifetime / 2 + np.tril(depths - np.log(CHANCE_DEPTH)).sum(axis=1))
+
+
+def top_splits(tree: Tree, strengths: Strengths) -> Splits:
+    """Those near height 1, where groups hardly touch, and 2√n more."""
     n = tree.n_leaves
     count = min(n - 1, 2 * isqrt(n) + int(np.count_nonzero(tree.levels > 0.9)), _MOST_SPLITS)
-    bounds = tree.boundaries(count + 1)
+    bounds, sides = tree.boundaries(count + 1), tree.children[::-1][:count]
     runs = np.searchsorted(bounds, tree.starts[:n], "right") - 1
-    links, volumes, groups, _ = strengths.among(runs).graph
 
     # A node is a stretch of these runs of leaves, so a sum between two is a block of a table.
-    sides = tree.children[::-1][:count]
     low, high = (
         np.searchsorted(bounds, tree.starts[sides] + tree.sizes[sides] * end) for end in (0, 1)
     )
-    blocks = [(slice(a, b), slice(c, d)) for (a, c), (b, d) in zip(low, high, strict=True)]
-    flows, shared = (
-        np.array([table[block].sum() for block in blocks])
-        for table in (links.toarray(), (groups @ groups.T).toarray())
-    )
-    so_far = np.append(0, volumes.cumsum())
-    both = so_far[high] - so_far[low]
-    overlaps = shared / tree.sizes[sides].prod(axis=1)
-    # Coarse votes lower every strength. Unless they lower this doubt too, it hides a small island.
-    usual = np.where(flows > 0, 1, np.median(overlaps) ** strengths.exponent)
-    doubts = DOUBTFUL_ROWS * usual * (1 / tree.sizes[sides]).mean(axis=1)
-    return strengths.of(flows, both.prod(axis=1), overlaps), doubts, sides
+
+    def totals(by_density: bool) -> tuple[Floats, Floats]:
+        links, volumes, _, _ = strengths.among(runs, by_density)
+        table, so_far = links.toarray(), np.append(0, volumes.cumsum())
+        flows = [table[a:b, c:d].sum() for (a, c), (b, d) in zip(low, high, strict=True)]
+        return np.array(flows, float), so_far[high] - so_far[low]
+
+    # Totals with each row's density over those without it are mean densities.
+    weighted_flows, weighted_volumes = totals(by_density=True)
+    flows, own_volumes = totals(by_density=False)
+    inside = (weighted_volumes / own_volumes).min(axis=1) ** 2
+    valleys = np.divide(inside * flows, weighted_flows, out=np.full(count, np.inf), where=flows > 0)
+    return Splits(sides, flows / own_volumes.prod(axis=1), valleys)

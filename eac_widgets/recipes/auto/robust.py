@@ -27,7 +27,7 @@ _STRAY_LEAK = 0.2
 def robust_tree(evidence: Coassociation, work: Work) -> Tree:
     """Linked rows merge into about 2√n branches. Among those, the floor links every pair."""
     strengths, progress = strengths_of(evidence, work), work.progress
-    graph, floor, exponent, _ = strengths
+    graph, floor, exponent = strengths.graph, strengths.floor, strengths.exponent
     n = len(graph.sizes)
     n_islands = connected_components(graph.links, connection="strong")[0]
     pairs, made = merge_greedily(
@@ -38,7 +38,7 @@ def robust_tree(evidence: Coassociation, work: Work) -> Tree:
         merged = _join_strays(merged, strengths)
 
     labels, firsts = merged.branches()
-    branches = strengths.among(labels).graph
+    branches = strengths.among(labels)
     flows = branches.links.toarray()
     complete = sparse.csr_array((flows + 1e-30) * (1 - np.eye(len(flows))))
     pairs, made = merge_greedily(
@@ -72,7 +72,7 @@ class _Merges(NamedTuple):
 def _join_strays(merged: _Merges, strengths: Strengths) -> _Merges:
     """Left to their weak links, they would be the last to merge and the first to be cut off."""
     labels, firsts = merged.branches()
-    links, volumes, groups, sizes = strengths.among(labels).graph
+    links, volumes, groups, sizes = strengths.among(labels, by_density=False)
     leaks = links.sum(axis=1) - links.diagonal()
     stray = (sizes < least_size(merged.n)) & (leaks < _STRAY_LEAK * (sizes + links.sum(axis=1)))
     strays, hosts = np.flatnonzero(stray), np.flatnonzero(~stray)

@@ -6,6 +6,9 @@
 Fine votes trace gaps and thin shapes, and coarse votes see groups that touch. In a product, the
 scale with the clearer evidence decides. The more of the partitions are coarse, the higher the
 exponent and the floor, and so the more say those have.
+
+A row counts by its density, which the votes show: fine clusters hold more rows where rows are
+dense. So a border that runs along a valley is weak.
 """
 
 from typing import NamedTuple
@@ -23,29 +26,30 @@ from eac_widgets.core.coassociation import Coassociation
 SHARPNESS = 1.5
 """A link is C to this power, so that a few strong ones along a thin cluster outweigh many weak
 ones to the cluster beside it."""
+DENSITY_POWER = 2
+"""In a plane, the size of a k-means cluster grows as the square root of the density."""
 COARSE_PAIRS = 3
 """A partition is coarse if it joins this many times the pairs that the median one does."""
-FULL_SHARE, FULL_EXPONENT, FULL_FLOOR = 0.3, 2.5, 0.03
+FULL_SHARE, FULL_EXPONENT, FULL_FLOOR = 0.3, 5.0, 0.03
 """Where this share of the partitions is coarse, they have this much say."""
-_FLOOR_POWER = 6
-"""The floor lets coarse votes overrule a gap, so it rises late."""
-_LEAST_OVERLAP = 1e-3
+_EXPONENT_POWER, _FLOOR_POWER = 2, 6
+"""Both rise late, as a few coarse votes must not cut a thin shape, nor overrule a gap."""
+LEAST_STRENGTH, _LEAST_OVERLAP = 1e-7, 1e-3
 
 
 class Strengths(NamedTuple):
     graph: Graph  # Its volumes are scaled so that chance gives flow = volume · volume.
+    densities: Floats  # (n,) the weight that each row has in the graph's links and volumes
     floor: float
     exponent: float
     sampled: bool  # Whether the graph holds only a random share of the links.
 
-    def among(self, labels: Ints) -> "Strengths":
-        """With a node for each cluster. Its links to itself stay, on the diagonal."""
+    def among(self, labels: Ints, by_density: bool = True) -> Graph:
+        """The graph with a node for each cluster. Its links to itself stay, on the diagonal."""
         links, volumes, groups, sizes = self.graph
-        members = one_hot(labels)
-        sums = members.T.tocsr()
-        return self._replace(
-            graph=Graph(sums @ links @ members, sums @ volumes, sums @ groups, sums @ sizes)
-        )
+        sums = one_hot(labels).T.tocsr()
+        weighted = sums if by_density else sums @ sparse.diags_array(1 / self.densities)
+        return Graph(weighted @ links @ weighted.T, weighted @ volumes, sums @ groups, sums @ sizes)
 
     def of(self, flows: Floats, volumes: Floats, overlaps: Floats) -> Floats:
         """The formula, from a flow, a product of two volumes, and a mean co-association."""
@@ -81,6 +85,9 @@ def _measure(evidence: Coassociation, work: Work) -> Strengths:
     links, kept = links_of(fine, fine.total, work.n_jobs, work.progress)
     links.data **= SHARPNESS
     volumes = 1 + links.sum(axis=1, dtype=np.float64)  # A row's link to itself is 1.
+    densities = ((volumes / volumes.mean()) ** DENSITY_POWER).astype(np.float32)
+    links.data *= densities[links.indices]
+    links.data *= np.repeat(densities, np.diff(links.indptr))
 
     # One more group holds every row, so that no overlap is 0.
     groups = sparse.csr_array(np.full((len(evidence), 1), _LEAST_OVERLAP**0.5))
@@ -91,5 +98,6 @@ def _measure(evidence: Coassociation, work: Work) -> Strengths:
         clusters.data = np.sqrt(shares)[clusters.indices]
         clusters.eliminate_zeros()
         groups = sparse.hstack([groups, clusters], format="csr")
-    graph = Graph(links, volumes / volumes.sum() ** 0.5, groups, np.ones(len(volumes)))
-    return Strengths(graph, FULL_FLOOR * say**_FLOOR_POWER + 1e-7, FULL_EXPONENT * say, kept < 1)
+    graph = Graph(links, densities * volumes / volumes.sum() ** 0.5, groups, np.ones(len(volumes)))
+    floor = FULL_FLOOR * say**_FLOOR_POWER + LEAST_STRENGTH
+    return Strengths(graph, densities, floor, FULL_EXPONENT * say**_EXPONENT_POWER, kept < 1)
