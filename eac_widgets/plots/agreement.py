@@ -77,8 +77,27 @@ def confusion(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """How many points of each true class each cluster holds, and the cluster's size.
+    """Draw how many points of each true class each cluster holds, and the cluster's size.
 
-    Clusters are matched one to one to classes. The arguments are those of ``ew.confusion``.
+    The cells where a cluster meets its matched class are boxed. Of more than 12 rows or columns,
+    the last ones are summed.
+
+    Parameters
+    ----------
+    labels, true_labels, class_names
+        As in :func:`eac_widgets.confusion`.
+    styles : (n_clusters,) int, optional
+        Marks each cluster with the colour at this position in the palette.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("iris")
+    >>> ax = ew.plots.confusion(ew.cut(ew.agnes(X, linkage="ward"), 3), y)
     """
     return draw(confusion_chart(labels, true_labels, class_names, styles), axes_or_new(ax))

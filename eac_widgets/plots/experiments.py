@@ -57,12 +57,44 @@ def _matched(labels: Ints) -> Ints:
 
 
 def repeat_grid(repeats: Repeats, method: str, *, ax: Axes | None = None) -> Axes:
-    """One method's first 50 results, in a grid of 10 × 5."""
+    """Draw one method's first 50 clusterings in a grid of 10 × 5, under its mean ARI and time.
+
+    Parameters
+    ----------
+    repeats : Repeats
+        From :func:`~eac_widgets.compare` on one data set.
+    method : str
+        The method's name.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> ax = ew.plots.repeat_grid(ew.compare(X="iris", n_repeats=2), "k-means")
+    """
     return draw(repeats_chart(repeats, method, project(repeats.X)), axes_or_new(ax, 640, 350))
 
 
 def comparison(repeats: Repeats | Ranking) -> Figure:
-    """The grids of all methods."""
+    """Draw the :func:`repeat_grid` of every method, on a new figure.
+
+    Parameters
+    ----------
+    repeats : Repeats
+        From :func:`~eac_widgets.compare` on one data set. Of several, pass ``ranking[name]``.
+
+    Returns
+    -------
+    matplotlib Figure
+
+    Examples
+    --------
+    >>> figure = ew.plots.comparison(ew.compare(X="iris", n_repeats=2))
+    """
     if isinstance(repeats, Ranking):
         name = next(iter(repeats.datasets))
         raise ValueError(f"The grids show one data set. Pass one, such as result[{name!r}].")
@@ -75,7 +107,28 @@ def comparison(repeats: Repeats | Ranking) -> Figure:
 
 
 def sweep_curves(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
-    """Each method's mean ARI, with a band from the 10th to the 90th percentile of the repeats."""
+    """Draw each method's mean ARI against the varied setting.
+
+    A band runs from the 10th to the 90th percentile of the repeats. A ring marks where a method
+    breaks, and a dotted line where one overtakes another.
+
+    Parameters
+    ----------
+    sweep : Sweep
+        From :func:`~eac_widgets.sweep` with exactly one varied setting.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> methods = ew.classic_methods(2)
+    >>> found = ew.sweep(methods, n_samples=150, noise=[0, 0.1], n_repeats=2)
+    >>> ax = ew.plots.sweep_curves(found)
+    """
     if len(sweep.varied) != 1:
         raise ValueError(
             f"The curves need one varied setting; this sweep has {list(sweep.varied)}."

@@ -61,7 +61,26 @@ def _telling_features(profiles: Profiles, clusters: Ints) -> Ints:
 
 
 def profiles(X: Any, labels: Any, *, ax: Axes | None = None) -> Axes:
-    """How far each cluster's mean lies from everyone's, on the most telling features of ``X``."""
+    """Draw how far each cluster's means lie from the overall ones, in standard deviations.
+
+    It shows the 8 largest clusters, on the 8 features that best tell them apart.
+
+    Parameters
+    ----------
+    X, labels
+        As in :func:`~eac_widgets.profile_clusters`.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("wine")
+    >>> ax = ew.plots.profiles(X, y)
+    """
     found = profile_clusters(X, labels)
     styles = cluster_styles(np.repeat(np.arange(len(found.sizes)), found.sizes))
     return draw(profile_chart(found, styles), axes_or_new(ax, 520))

@@ -91,19 +91,87 @@ def _doubts_of(diagnosis: Diagnosis) -> Doubts:
 def wrong_merge(
     diagnosis: Diagnosis, leaves: Projection | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """The groups of the first wrong merge, the chain between two classes, and any outliers."""
+    """Draw the points of the first merge that joined two classes.
+
+    It marks the two groups, the group that the first one belongs with, any chain of points between
+    the classes, and any outliers that took a cluster.
+
+    Parameters
+    ----------
+    diagnosis : Diagnosis
+        From :func:`~eac_widgets.diagnose` with true classes.
+    leaves : Projection, optional
+        Where a dashboard draws the tree's leaves. By default they are drawn as in
+        :func:`clusters`, or without data at places derived from the co-association.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("circles", n_samples=150)
+    >>> model = ew.EAC(2, recipe="classic", linkage="average", random_state=0).fit(X)
+    >>> ax = ew.plots.wrong_merge(ew.diagnose(model, y))
+    """
     return draw(wrong_merge_chart(diagnosis, _view_of(diagnosis, leaves)), axes_or_new(ax, 520))
 
 
 def disputed_points(
     diagnosis: Diagnosis, leaves: Projection | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Where single and average linkage disagree."""
+    """Draw the points, and mark those on which single and average linkage disagree.
+
+    Parameters
+    ----------
+    diagnosis : Diagnosis
+        From :func:`~eac_widgets.diagnose` without true classes.
+    leaves : Projection, optional
+        Where a dashboard draws the tree's leaves. By default they are drawn as in
+        :func:`clusters`, or without data at places derived from the co-association.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("circles", n_samples=150)
+    >>> model = ew.EAC(2, recipe="classic", linkage="average", random_state=0).fit(X)
+    >>> ax = ew.plots.disputed_points(ew.diagnose(model))
+    """
     return draw(disputed_chart(diagnosis, _view_of(diagnosis, leaves)), axes_or_new(ax))
 
 
 def unstable_points(
     diagnosis: Diagnosis, leaves: Projection | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """The points that change cluster with the seed."""
+    """Draw the points, and mark those that change cluster with the seed.
+
+    A point changes "often" if at least half of the other seeds move it.
+
+    Parameters
+    ----------
+    diagnosis : Diagnosis
+        From :func:`~eac_widgets.diagnose` without true classes.
+    leaves : Projection, optional
+        Where a dashboard draws the tree's leaves. By default they are drawn as in
+        :func:`clusters`, or without data at places derived from the co-association.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("circles", n_samples=150)
+    >>> model = ew.EAC(2, recipe="classic", linkage="average", random_state=0).fit(X)
+    >>> ax = ew.plots.unstable_points(ew.diagnose(model))
+    """
     return draw(unstable_chart(diagnosis, _view_of(diagnosis, leaves)), axes_or_new(ax))

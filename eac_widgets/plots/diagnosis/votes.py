@@ -26,7 +26,27 @@ def evidence_of(diagnosis: Diagnosis) -> Evidence:
 
 
 def bridging(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
-    """Which partitions hold a cluster that bridges two classes, against their k."""
+    """Draw, against each partition's k, the share of points outside their cluster's main class.
+
+    It shows from which k on the partitions stop mixing the classes.
+
+    Parameters
+    ----------
+    diagnosis : Diagnosis
+        From :func:`~eac_widgets.diagnose` with true classes.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("circles", n_samples=150)
+    >>> model = ew.EAC(2, recipe="classic", linkage="average", random_state=0).fit(X)
+    >>> ax = ew.plots.bridging(ew.diagnose(model, y))
+    """
     found, ax = evidence_of(diagnosis).bridging, axes_or_new(ax)
     style_axes(ax, "Which partitions mix classes", "k of the partition", "points mixed")
     for chosen, name, look in [
@@ -45,7 +65,25 @@ def bridging(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
 
 
 def class_votes(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
-    """The co-association of pairs within a class and across classes."""
+    """Draw histograms of the co-association of pairs within a class and across two classes.
+
+    Parameters
+    ----------
+    diagnosis : Diagnosis
+        From :func:`~eac_widgets.diagnose` with true classes.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("circles", n_samples=150)
+    >>> model = ew.EAC(2, recipe="classic", linkage="average", random_state=0).fit(X)
+    >>> ax = ew.plots.class_votes(ew.diagnose(model, y))
+    """
     evidence, ax = evidence_of(diagnosis), axes_or_new(ax)
     style_axes(ax, "Votes within and across classes", "co-association", "pairs")
     edges, top = np.linspace(0, 1, 21), 10
@@ -66,7 +104,28 @@ def class_votes(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
 
 
 def merge_links(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
-    """The links of the first wrong merge, beside those of the merge that would have been right."""
+    """Draw the co-association behind the first wrong merge, beside that of the right merge.
+
+    Each has a bar for its mean over all pairs, which average linkage reads, and one for its
+    strongest pair, which single linkage reads.
+
+    Parameters
+    ----------
+    diagnosis : Diagnosis
+        From :func:`~eac_widgets.diagnose` with true classes.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("circles", n_samples=150)
+    >>> model = ew.EAC(2, recipe="classic", linkage="average", random_state=0).fit(X)
+    >>> ax = ew.plots.merge_links(ew.diagnose(model, y))
+    """
     merge, ax = evidence_of(diagnosis).wrong_merge, axes_or_new(ax)
     style_axes(ax, "Why the wrong merge won", "", "co-association")
     if merge is None:
@@ -88,7 +147,27 @@ def merge_links(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
 
 
 def cut_scores(diagnosis: Diagnosis, *, ax: Axes | None = None) -> Axes:
-    """The ARI of every cut of the tree, which tells a wrong tree from a wrong k."""
+    """Draw the ARI of the tree's cuts against k, with the best cut and the chosen one marked.
+
+    If some cut scores well, only k was wrong. If none does, the tree is wrong.
+
+    Parameters
+    ----------
+    diagnosis : Diagnosis
+        From :func:`~eac_widgets.diagnose` with true classes.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("circles", n_samples=150)
+    >>> model = ew.EAC(2, recipe="classic", linkage="average", random_state=0).fit(X)
+    >>> ax = ew.plots.cut_scores(ew.diagnose(model, y))
+    """
     evidence, ax = evidence_of(diagnosis), axes_or_new(ax)
     scores, k = evidence.cut_scores, diagnosis.result.n_clusters
     style_axes(ax, "Is any cut right?", "number of clusters, k", "ARI")

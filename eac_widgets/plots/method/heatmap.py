@@ -96,9 +96,32 @@ def _power(values: Floats, counts: Ints, quantile: float) -> float:
 def coassociation(
     C: Any, Z: Any = None, n_clusters: int | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """The co-association of a fitted ``EAC`` or a ``Result``, or an (n, n) matrix ``C``.
+    """Draw the co-association as a heatmap in the tree's order, with the clusters marked.
 
-    A matrix is ordered by the linkage matrix ``Z``, or else by average linkage on 1 − C.
+    Of more than 800 rows, an evenly spaced 800 are drawn.
+
+    Parameters
+    ----------
+    C : EAC, Result or (n, n) array
+        A fitted estimator, a result, or a matrix of values from 0 to 1.
+    Z : (n - 1, 4) array, optional
+        The linkage matrix that orders the rows. By default the fitted tree, or for a matrix,
+        average linkage on 1 − C.
+    n_clusters : int, optional
+        How many clusters to mark. By default the fitted number, or for a matrix, one.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> model = ew.EAC(random_state=0).fit(X)
+    >>> ax = ew.plots.coassociation(model)
+    >>> ax = ew.plots.coassociation(model.coassociation_, model.linkage_matrix_, 3)
     """
     result = getattr(C, "result_", C)
     if hasattr(result, "evidence"):

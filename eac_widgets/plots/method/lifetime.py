@@ -70,7 +70,31 @@ def lifetime_chart(lifetimes: Floats, k_rule: str, marked: tuple[int, ...]) -> C
 def lifetimes(
     Z: Any, n_clusters: int | None = None, *, k_rule: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """The lifetimes in a fitted ``EAC``, or in a linkage matrix (by ``"gap"`` unless told)."""
+    """Draw the k rule's score for each number of clusters as bars, with one k marked.
+
+    Parameters
+    ----------
+    Z : EAC, Result or (n - 1, 4) array
+        A fitted estimator, a result, or a linkage matrix.
+    n_clusters : int, optional
+        The k to mark. By default the fitted one, or with a matrix or a ``k_rule``, the rule's
+        choice.
+    k_rule : {"lifetime", "gap", "log-lifetime"}, optional
+        As in :class:`~eac_widgets.EAC`. By default the rule of the fit, which may also be
+        ``"contrast"``, or for a matrix, ``"gap"``.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> ax = ew.plots.lifetimes(ew.EAC(random_state=0).fit(X))
+    >>> ax = ew.plots.lifetimes(ew.agnes(X), k_rule="gap")
+    """
     result = getattr(Z, "result_", Z)
     if hasattr(result, "tree"):
         tree, n_clusters = result.tree, n_clusters or (None if k_rule else result.n_clusters)

@@ -91,7 +91,31 @@ def partition_grid(
     shape: tuple[int, int] = (3, 4),
     ax: Axes | None = None,
 ) -> Axes:
-    """One page of ``partitions``, an (n_samples, n_partitions) array of integer labels."""
+    """Draw some of an ensemble's partitions as small scatter plots, each with its k.
+
+    Parameters
+    ----------
+    X : (n_samples, n_features) array, DataFrame or sparse matrix
+        The points, drawn as in :func:`clusters`.
+    partitions : (n_samples, n_partitions) int
+        Such as ``EAC.partitions_``. A negative label means no cluster.
+    page : int, default 0
+        The page to draw, counted from 0. A page holds as many partitions as the grid.
+    shape : (int, int), default (3, 4)
+        The rows and columns of the grid.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> model = ew.EAC(random_state=0).fit(X)
+    >>> ax = ew.plots.partition_grid(X, model.partitions_, page=1, shape=(2, 3))
+    """
     view, partitions = project(X), np.asarray(partitions)
     if partitions.ndim != 2 or len(partitions) != len(view):
         raise ValueError(

@@ -124,9 +124,31 @@ def _sample(styles: Ints, kept: Ints | None) -> Ints:
 
 
 def clusters(X: Any, labels: Any, true_labels: Any = None, *, ax: Axes | None = None) -> Axes:
-    """The points by cluster, with ARI and NMI if ``true_labels`` are given.
+    """Draw the points, coloured by cluster.
 
-    More than two features are shown by their first two principal components.
+    Of more than 12,000 points a sample is drawn, which spares the small clusters.
+
+    Parameters
+    ----------
+    X : (n_samples, n_features) array, DataFrame or sparse matrix
+        More than two features are shown by their first two principal components.
+    labels : (n_samples,) array
+        The clusters, as numbers or strings. Points with -1 or NaN are grey.
+    true_labels : (n_samples,) array, optional
+        The true classes. With them, the title gives the ARI and the NMI.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> ax = ew.plots.clusters(X, ew.cut(ew.agnes(X), 3), y)
+    >>> ax.get_title("left")
+    '3 clusters · ARI 1.00 · NMI 1.00'
     """
     labels = intake(labels, "labels", beside=X)
     true_labels = intake(intake(true_labels, "true labels", beside=X), "true labels", beside=labels)

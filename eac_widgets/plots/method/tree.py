@@ -133,7 +133,31 @@ def _links(tree: Tree, heights: HeightAxis, merges: Any) -> Floats:
 def dendrogram(
     Z: Any, n_clusters: int | None = None, *, height: float | None = None, ax: Axes | None = None
 ) -> Axes:
-    """A linkage matrix, cut if a cut is given, or the tree and cut of a fitted ``EAC``."""
+    """Draw a tree, with its cut as a line and its branches coloured by cluster.
+
+    The axis of a fitted tree is logarithmic if its merges crowd near the height 1.
+
+    Parameters
+    ----------
+    Z : EAC, Result or (n - 1, 4) array
+        A fitted estimator or a result, which has its own cut, or a linkage matrix, which has none.
+    n_clusters : int, optional
+        Cut into this many clusters.
+    height : float, optional
+        Cut at this height. It overrides ``n_clusters``.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> ax = ew.plots.dendrogram(ew.EAC(random_state=0).fit(X))
+    >>> ax = ew.plots.dendrogram(ew.agnes(X), height=0.8)
+    """
     result = getattr(Z, "result_", Z)
     fitted = hasattr(result, "tree")
     tree, cut = (result.tree, result.cut) if fitted else (Tree(Z), None)

@@ -16,7 +16,26 @@ if TYPE_CHECKING:
 
 
 def consensus_cdf(stability: "Stability", *, ax: Axes | None = None) -> Axes:
-    """A curve for each k, the thickest for the k of the verdict."""
+    """Draw the cumulative distribution of the pairs' consensus, with a curve for each k.
+
+    A flat middle means that few pairs are in doubt. The k of the verdict has the thickest curve.
+
+    Parameters
+    ----------
+    stability : Stability
+        From :func:`~eac_widgets.stability`.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> ax = ew.plots.consensus_cdf(ew.stability(X, (2, 5), n_references=0))
+    """
     ax, ks = axes_or_new(ax), stability.table["k"].to_numpy()
     style_axes(ax, "CDF: flat is stable", "consensus of a pair", "share of pairs")
     shades = ListedColormap(colormaps["viridis"](np.linspace(0, 0.9, len(ks))))

@@ -26,7 +26,32 @@ def cluster_confidence(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """A bar for each cluster of a fitted ``EAC`` or a result, the least trusted first."""
+    """Draw each cluster's mean confidence as a bar, and mark its most doubtful row.
+
+    The least trusted cluster comes first, and at most 20 are drawn.
+
+    Parameters
+    ----------
+    fitted : EAC or Result
+        A fitted estimator, or a result with a tree.
+    styles : (n_clusters,) int, optional
+        The position of each cluster's colour in the palette. By default, the largest cluster has
+        the first colour.
+    names : dict, optional
+        Names for the clusters, by their numbers.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> model = ew.EAC(3, random_state=0).fit(X)
+    >>> ax = ew.plots.cluster_confidence(model, names={0: "seedlings"})
+    """
     ax, result = axes_or_new(ax), getattr(fitted, "result_", fitted)
     means, labels = result.cluster_confidence, result.cut.labels
     styles = cluster_styles(labels) if styles is None else styles

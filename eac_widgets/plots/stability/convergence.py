@@ -13,7 +13,26 @@ if TYPE_CHECKING:
 
 
 def settling(settled: "Settling", *, ax: Axes | None = None) -> Axes:
-    """The ARI with the full result against the number of partitions, from ``ew.settling``."""
+    """Draw the ARI with the full result against the number of partitions.
+
+    The sizes at which the result has settled are shaded.
+
+    Parameters
+    ----------
+    settled : Settling
+        From :func:`eac_widgets.settling`.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> ax = ew.plots.settling(ew.settling(ew.EAC(3, random_state=0).fit(X)))
+    """
     ax, table, enough = axes_or_new(ax), settled.table, settled.enough
     sizes = table["n_partitions"].to_numpy()
     title = f"Settled from {plural(enough, 'partition')} on" if enough else "Not settled yet"

@@ -20,7 +20,26 @@ _GAPS = 0.15
 
 
 def assignment_flow(stability: "Stability", *, ax: Axes | None = None) -> Axes:
-    """A bar for each cluster at each k, and a ribbon for the rows that two of them share."""
+    """Draw how the consensus clusters split and mix from each k to the next.
+
+    Each cluster is a bar, and a ribbon joins two clusters that share rows.
+
+    Parameters
+    ----------
+    stability : Stability
+        From :func:`~eac_widgets.stability`.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> ax = ew.plots.assignment_flow(ew.stability(X, (2, 5), n_references=0))
+    """
     ax, ks = axes_or_new(ax), stability.table["k"].tolist()
     style_axes(ax, "Where rows go as k grows", "number of clusters, k", "rows, by cluster")
     columns = _in_flow_order(stability.labels.to_numpy().T)

@@ -72,23 +72,98 @@ def _drawn(ax: Axes | None, *arguments: Any) -> Axes:
 
 
 def pac(stability: "Stability", *, ax: Axes | None = None) -> Axes:
-    """The PAC at each k, beside that of data without clusters."""
+    """Draw the PAC at each k, beside that of data without clusters.
+
+    PAC is the share of pairs with a consensus between 0.1 and 0.9, so low is stable. The k of the
+    verdict is ringed.
+
+    Parameters
+    ----------
+    stability : Stability
+        From :func:`~eac_widgets.stability`.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> ax = ew.plots.pac(ew.stability(X, (2, 5)))
+    """
     return _drawn(ax, stability.table, "pac", stability.k)
 
 
 def delta_area(stability: "Stability", *, ax: Axes | None = None) -> Axes:
-    """How much each k adds to the area under the consensus CDF."""
+    """Draw the relative gain in the area under the consensus CDF at each k.
+
+    The usual choice is the last k before the gain levels off.
+
+    Parameters
+    ----------
+    stability : Stability
+        From :func:`~eac_widgets.stability`.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> ax = ew.plots.delta_area(ew.stability(X, (2, 5), n_references=0))
+    """
     return _drawn(ax, stability.table, "delta_area")
 
 
 def k_opinion(evidence: "EvidenceForK", measure: str, *, ax: Axes | None = None) -> Axes:
-    """One of "lifetime", "pac", "silhouette" and "agreement", with the result's k shaded."""
+    """Draw one measure against k, with the k that it favours ringed and the result's k shaded.
+
+    Parameters
+    ----------
+    evidence : EvidenceForK
+        From :func:`eac_widgets.evidence_for_k`.
+    measure : {"lifetime", "pac", "silhouette", "agreement"}
+        The column of the evidence's table to draw.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> evidence = ew.evidence_for_k(ew.EAC(3, random_state=0).fit(X), (2, 5))
+    >>> ax = ew.plots.k_opinion(evidence, "silhouette")
+    """
     check_choice("measure", measure, evidence.choices)
     return _drawn(ax, evidence.table, measure, evidence.choices[measure], evidence.n_clusters)
 
 
 def evidence_for_k(evidence: "EvidenceForK") -> Figure:
-    """All four opinions, side by side on a new figure."""
+    """Draw all four measures of :func:`k_opinion` side by side, on a new figure.
+
+    Parameters
+    ----------
+    evidence : EvidenceForK
+        From :func:`eac_widgets.evidence_for_k`.
+
+    Returns
+    -------
+    matplotlib Figure
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("blobs", n_samples=150)
+    >>> evidence = ew.evidence_for_k(ew.EAC(3, random_state=0).fit(X), (2, 5))
+    >>> figure = ew.plots.evidence_for_k(evidence)
+    """
     figure = new_figure(920, 240)
     for ax, measure in zip(figure.subplots(1, 4), evidence.choices, strict=True):
         k_opinion(evidence, measure, ax=ax)
