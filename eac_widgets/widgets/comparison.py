@@ -104,9 +104,73 @@ class ResultsTab(Tab):
 
 
 class Comparison(Dashboard):
-    """The dashboard for ``compare`` and ``sweep``. By default it runs the classic experiment.
+    """The dashboard for :func:`compare` and :func:`sweep`, which shows the fits as they finish.
 
-    ``methods`` is a dict of names and clusterers or functions, as in ``compare``.
+    By default it runs the classic experiment. Each setting is a keyword here and an attribute
+    afterwards. The methods ``set``, ``load``, ``draw``, ``wait``, ``figure``, ``save_figure``,
+    ``to_code`` and ``close`` are as on :class:`Explorer`.
+
+    Parameters
+    ----------
+    data : str, Path, array, DataFrame, sparse matrix or AnnData, optional
+        As in :class:`Explorer`, but not a table of distances. By default, two circles.
+    true_labels : (n_samples,) array or str, optional
+        The true classes of your own data, or the name of their column. A sweep needs them.
+    methods : dict, optional
+        Clusterers or functions by name, as in :func:`compare`. By default,
+        :func:`classic_methods` for the number of classes.
+    **settings
+        Any of the settings below, and ``tabs`` and ``synchronous`` as in :class:`Explorer`.
+
+    Method settings
+    ---------------
+    n_repeats : int, default 50
+        The fits of each method, where nothing is varied.
+    vary : str, optional
+        The setting to sweep, as in :func:`sweep`. By default only the seed changes.
+    values : list, optional
+        The values of the sweep. ``"noise"``, ``"outliers"``, ``"n_partitions"`` and
+        ``"n_samples"`` have default ones.
+    sweep_repeats : int, default 8
+        The fits of each method at each value of a sweep.
+    random_state : int, default 0
+        Draws the seeds of the repeats.
+
+    Data settings
+    -------------
+    dataset, n_samples, noise, outliers, data_seed : optional
+        A built-in set, as in :class:`Explorer`.
+    factor, gap, turns, separation, n_blobs, spread, stretch, bridge_share, n_features : optional
+        The shapes' own options, as in :func:`make_dataset`.
+    features, scaling, missing, log_scale, most_variable, label_column, name_column : optional
+        The columns of your own table, as in :class:`Explorer`.
+    transposed, distances, read_options, x_column, y_column : optional
+        How that table is read and drawn, as in :class:`Explorer`.
+    annotations, pen_class, pen_width : optional
+        Unused, as this dashboard has no tracks and no Draw tab.
+
+    Display settings
+    ----------------
+    view : str, default "results"
+        The open tab: ``"results"``, ``"data"`` or ``"export"``.
+
+    Attributes
+    ----------
+    result : Repeats or Sweep
+        What :func:`compare` or :func:`sweep` would return. Reading it waits for the work. The Stop
+        button or an interrupt ends the wait, with a warning and the fits that are finished.
+    table : DataFrame
+        The table of that result, with a row for each fit.
+
+    Examples
+    --------
+    >>> ex = ew.Comparison("moons", n_samples=150, n_repeats=2)
+    >>> len(ex.table)
+    8
+    >>> found = ex.set(vary="noise", values=[0, 0.3], sweep_repeats=2).result
+    >>> found.breaks["single linkage"]
+    0.3
+    >>> ex.close()
     """
 
     TABS = (ResultsTab, DataTab, ExportTab)
@@ -114,9 +178,7 @@ class Comparison(Dashboard):
     n_repeats = setting(Whole(50))
     random_state = setting(Whole(0))
     vary = setting(traitlets.Unicode(None, allow_none=True))
-    """The setting to sweep, or None to repeat on the same data."""
     values = setting(traitlets.Any(None))
-    """The values of the sweep, if not the usual ones."""
     sweep_repeats = setting(Whole(8))
 
     def __init__(
@@ -149,11 +211,20 @@ class Comparison(Dashboard):
         return self.result.table
 
     def stop(self) -> None:
-        """End the work after the fit that is under way, and keep what is finished."""
+        """End the work after the fit that is under way, and keep what is finished.
+
+        Examples
+        --------
+        >>> ex = ew.Comparison("iris", n_repeats=2)
+        >>> ex.stop()
+        >>> ex.resume()
+        >>> ex.result.complete
+        True
+        """
         self._stop = True
 
     def resume(self) -> None:
-        """Run the fits that ``stop`` left. The result is that of work that was never stopped."""
+        """Run the fits that :meth:`stop` left. The result is as if the work had never stopped."""
         self._stop = False
         self.refresh(supersedes=True)
 

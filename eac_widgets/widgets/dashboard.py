@@ -115,7 +115,23 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         return self._tabs[name]
 
     def set(self, **settings: Any) -> Self:
-        """Change several settings as one."""
+        """Change several settings at once, so that the result is computed only once.
+
+        Parameters
+        ----------
+        **settings
+            New values by name. An unknown name raises ``TypeError``.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> ex = ew.Explorer("blobs", n_samples=150)
+        >>> ex.set(n_blobs=4, n_clusters=4).result.n_clusters
+        4
+        """
         if unknown := settings.keys() - set(self._names):
             known = ", ".join(sorted(name for name in self._names if name[0] != "_"))
             raise TypeError(
@@ -135,30 +151,106 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         return bool(settings.version == self._version)
 
     def load(self, data: Any, true_labels: Any = None, **settings: Any) -> Self:
-        """Work on another array, sparse matrix, DataFrame or file, with fresh guesses."""
+        """Switch to other data of your own, and guess its columns afresh.
+
+        Parameters
+        ----------
+        data : str, Path, array, DataFrame, sparse matrix or AnnData
+            A file, or the data itself. For a built-in set, set ``dataset``.
+        true_labels : (n_samples,) array or str, optional
+            The true classes, or the name of their column.
+        **settings
+            Settings to change along with the data.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> X, y = ew.make_dataset("wine")
+        >>> ex = ew.Explorer().load(X, y, scaling="standard")
+        >>> ex.dataset, len(ex.result.labels)
+        ('your data', 178)
+        """
         return self.set(**own_settings(data, true_labels) | settings)
 
     def draw(self, points: ArrayLike, true_class: int = 0) -> Self:
-        """Add (m, 2) points to the drawing, as a stroke of the mouse does, and cluster it."""
+        """Add points to the drawing, as a stroke of the mouse does, and cluster the drawing.
+
+        Parameters
+        ----------
+        points : (m, 2) array
+            Their coordinates.
+        true_class : int, default 0
+            The class that they belong to.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> stroke = np.linspace([0, 0], [1, 0], 30)
+        >>> ex = ew.Explorer().draw(stroke).draw(stroke + 1, true_class=1)
+        >>> ex.dataset, len(ex.result.labels)
+        ('your drawing', 60)
+        """
         return self.set(_strokes=(*self._strokes, stroke_of(points, true_class)), dataset=DRAWING)
 
     def wait(self) -> Self:
-        """Wait until all work is done and shown. Raises what the work raised."""
+        """Wait until all work is done and shown, and return the dashboard.
+
+        It raises any error that the work raised.
+
+        Examples
+        --------
+        >>> ex = ew.Explorer("iris", view="classes").wait()
+        """
         self._worker.wait(to_the_end=True)
         if self._worker.error:
             raise self._worker.error
         return self
 
     def figure(self) -> Figure:
-        """The panels, for the current settings, as a matplotlib figure."""
+        """Return the panels, for the present settings, as a matplotlib figure.
+
+        Examples
+        --------
+        >>> figure = ew.HierarchyExplorer("iris", view="clusters").figure()
+        """
         return self.wait().board.figure()
 
     def save_figure(self, path: Target, *, overwrite: bool = False) -> Path:
-        """Write ``figure()`` as .png, .svg or .pdf."""
+        """Write :meth:`figure` to a file.
+
+        Parameters
+        ----------
+        path : str or Path
+            Ends in ``.png``, ``.svg`` or ``.pdf``.
+        overwrite : bool, default False
+            Replace a file that exists. Otherwise that raises ``FileExistsError``.
+
+        Returns
+        -------
+        Path
+            The file that was written.
+
+        Examples
+        --------
+        >>> path = ew.Explorer("iris").save_figure("panels.png")
+        """
         return export.save_figure(self.figure(), path, overwrite=overwrite)
 
     def to_code(self) -> str:
-        """A short script that gives the same result without the dashboard."""
+        """Return a short script that gives the same result without the dashboard.
+
+        Examples
+        --------
+        >>> script = ew.Explorer("iris", linkage="average").to_code()
+        >>> "ew.EAC(" in script
+        True
+        """
         return self.script(self._current())
 
     def script(self, scene: Any) -> str:
@@ -169,7 +261,7 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
         return [figure_export(self.figure), script_export(self.to_code)]
 
     def close(self) -> None:
-        """Stop the work, and close this widget and all those in it."""
+        """Stop the work, and close the dashboard and all the widgets in it."""
         if hasattr(self, "_worker"):
             self._worker.close()
         for tab in self._tabs.values():

@@ -16,25 +16,39 @@ from eac_widgets.widgets.base.worker import Update
 
 
 class Tab:
-    """A page of a dashboard, built when it is first opened.
+    """The base class for a tab of your own, which any dashboard takes in ``tabs``.
 
-    For one picture, set ``label`` and write ``plot``. For more, write ``build`` and ``work``. A
-    tab reads the scene and sets the dashboard's attributes; it never calls another tab.
+    Set ``label`` and write :meth:`plot`. The tab is built when it is first opened, and is drawn
+    again after every change while it is open. For more than one picture, write ``build`` and
+    ``work`` as the built-in tabs do.
+
+    Parameters
+    ----------
+    dashboard : Explorer, HierarchyExplorer or Comparison
+        The dashboard that the tab belongs to, which makes the instance and passes itself.
+
+    Attributes
+    ----------
+    label : str
+        The words on the tab. By default, the name of the class.
+    name : str
+        The dashboard's ``view`` while this tab is open. By default, the label in lower case with
+        underscores between its words. A tab with a built-in tab's name takes its place.
+    tooltip : str
+        The text that appears when the pointer rests on the tab.
 
     Examples
     --------
     >>> class Sizes(ew.Tab):
-    ...     label = "Sizes"
+    ...     label = "Cluster sizes"
     ...
     ...     def plot(self, scene, ax):
     ...         ax.bar(*np.unique(scene.result.labels, return_counts=True))
-    >>> ew.Explorer(tabs=[Sizes], view="sizes")  # doctest: +SKIP
+    >>> ex = ew.Explorer("iris", tabs=[Sizes], view="cluster_sizes").wait()
     """
 
     label: ClassVar[str]
-    """The words on the tab."""
     name: ClassVar[str]
-    """The dashboard's ``view`` while this tab is open. By default, the label in lower case."""
     tooltip: ClassVar[str] = ""
     board: Board
 
@@ -47,7 +61,16 @@ class Tab:
         self.build()
 
     def plot(self, scene: Any, ax: Axes) -> None:
-        """Draw on a fresh matplotlib axes, from ``scene.result`` and ``scene.data``."""
+        """Draw the tab's picture. It runs with the dashboard's work, usually in the background.
+
+        Parameters
+        ----------
+        scene : object
+            What the dashboard computed: ``scene.result`` is its result, and ``scene.data.X`` the
+            rows that were clustered.
+        ax : matplotlib Axes
+            Fresh axes to draw on.
+        """
         raise NotImplementedError("A tab needs a method plot(self, scene, ax).")
 
     def build(self) -> None:

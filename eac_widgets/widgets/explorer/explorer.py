@@ -69,10 +69,111 @@ _FAILS_BELOW = 0.5
 class Explorer(Dashboard):
     """The dashboard for Evidence Accumulation Clustering.
 
-    ``data`` is a built-in name, array, DataFrame or path. ``partitions`` and ``weights`` are as in
-    ``consensus``, and need no data. Every control is an attribute, named as in ``EAC`` and
-    ``make_dataset``, and may be given here as a keyword. ``tabs`` adds subclasses of ``Tab``.
-    With no data and no ``recipe`` it opens on the classic recipe, until it is given data.
+    It shows the partitions, the co-association, the tree, the lifetimes and the clusters, and
+    updates them as its settings change. Each setting is a keyword here and an attribute afterwards.
+    Setting the attribute moves its control, and the other way round.
+
+    Parameters
+    ----------
+    data : str, Path, array, DataFrame, sparse matrix or AnnData, optional
+        A name for :func:`make_dataset`, a file for :func:`read_table`, or the data itself. By
+        default, two circles.
+    true_labels : (n_samples,) array or str, optional
+        The true classes of your own data, or the name of their column.
+    partitions, weights : optional
+        An ensemble of your own, as in :func:`consensus`. It needs no ``data``.
+    **settings
+        Any of the settings below, and two keywords that cannot change later. ``tabs`` is a list of
+        subclasses of :class:`Tab` to add. ``synchronous=True``, the default on Colab, does the work
+        in the calling thread and not in the background.
+
+    Method settings
+    ---------------
+    recipe : {"auto", "classic"}, default "auto"
+        With neither data nor a recipe, it opens on ``"classic"`` until it gets data of your own.
+    n_clusters, distance_threshold : optional
+        The cut, as in :class:`EAC`. Setting one clears the other, and other data clears both.
+    n_partitions : int, default 200
+        The size of the ensemble.
+    step : int, optional
+        How many of the partitions have voted so far. By default, all.
+    k_range, init, max_iter, split_at_gaps, linkage, k_rule : optional
+        As in :class:`EAC`. None leaves the choice to the recipe.
+    metric, weighting, base_estimator, subsample, max_features, n_jobs, random_state : optional
+        As in :class:`EAC`, but the seed is an int, and 0 by default.
+    scenario : str, optional
+        Sets the data and the method to make one point: ``"single link works"``,
+        ``"average link fails"``, ``"average link repaired"``, ``"noise breaks single link"`` or
+        ``"no structure"``. It becomes None when a setting departs from it.
+
+    Data settings
+    -------------
+    dataset : str, default "circles"
+        A name for :func:`make_dataset`, or ``"your data"`` or ``"your drawing"`` once there is one.
+    n_samples, noise, outliers, data_seed : optional
+        As in :func:`make_dataset`, whose ``random_state`` is ``data_seed`` here.
+    factor, gap, turns, separation, n_blobs, spread, stretch, bridge_share, n_features : optional
+        The shapes' own options, as in :func:`make_dataset`.
+    features, scaling : optional
+        For your own table, as in :func:`prepare`. None takes what :func:`guess_columns` finds.
+    missing, log_scale, most_variable : optional
+        As in :func:`prepare`.
+    label_column, name_column : str, optional
+        The columns of true classes and of row names. None is the guess, and ``""`` is none.
+    transposed : bool, default False
+        Cluster the table's columns, as after :func:`transpose_table`.
+    distances : bool, optional
+        Whether the table holds the distances between its rows. None is the guess.
+    read_options : dict, optional
+        For a file, the keyword-only options of :func:`read_table`.
+    annotations : list of str, DataFrame or path, optional
+        Columns to show as tracks beside the tree, or a second table of them, which is matched by
+        row name. None is the guess.
+    x_column, y_column : str or int, optional
+        The axes of the scatter plot: columns of numbers by name, or features by position. By
+        default, more than two features are shown by PCA.
+    pen_class, pen_width : default 0 and 0.16
+        The class of the points that the Draw tab adds, and how far they scatter.
+
+    Display settings
+    ----------------
+    view : str, default "panels"
+        The open tab: ``"panels"``, ``"classes"``, ``"profile"``, ``"pinned"``, ``"why"``,
+        ``"k_map"``, ``"choose_k"``, ``"trust"``, ``"methods"``, ``"voting"``, ``"mcla"``,
+        ``"members"``, ``"data"``, ``"draw"``, ``"predict"``, ``"export"``, or one of your own.
+    colour_by : str, default "cluster"
+        Also ``"confidence"``, ``"class"``, or the name of a column or an annotation.
+    cluster_names : dict, optional
+        Names by cluster number. When the result changes, each name follows its rows.
+    selection : array of int, optional
+        The positions of the rows that are lit in every panel. It can be set from a boolean mask.
+    focus : int, optional
+        The row whose co-association colours the others.
+    page : int, default 0
+        The page of the partition grid.
+    enlarged : int, optional
+        The partition, counted from 0, that fills the grid.
+
+    Attributes
+    ----------
+    result : Result
+        The result for the present settings. Reading it waits for the work, and raises any error
+        that the work raised. A row that was left out of the clustering has the label -1.
+    pinned : Result or None
+        The result that :meth:`pin` kept.
+    model : Pipeline
+        A scikit-learn pipeline from a table to its labels. It is fitted anew at each reading, and
+        shares nothing with the explorer.
+
+    Examples
+    --------
+    As the last line of a notebook's cell, ``ex`` shows the dashboard.
+
+    >>> ex = ew.Explorer("blobs", n_samples=150, recipe="classic")
+    >>> ex.n_clusters = 3
+    >>> np.bincount(ex.result.labels).tolist()
+    [50, 50, 50]
+    >>> ex.close()
     """
 
     TABS = (
@@ -107,20 +208,14 @@ class Explorer(Dashboard):
     n_jobs = setting(Whole(None, allow_none=True))
     random_state = setting(Whole(0))
     step = setting(Whole(None, allow_none=True, min=1))
-    """How many of the partitions have voted so far. None is all of them."""
     scenario = highlight(traitlets.Enum(list(SCENARIOS), None, allow_none=True))
 
     selection = highlight(traitlets.Any(_NO_ROWS))
-    """The positions of the rows that are lit in every panel."""
     focus = highlight(Whole(None, allow_none=True))
-    """The row whose co-association colours the others."""
     enlarged = highlight(Whole(None, allow_none=True))
-    """The partition, counted from 0, that fills the grid."""
     page = highlight(Whole(0))
     colour_by = highlight(traitlets.CUnicode("cluster"))
-    """One of "cluster", "confidence", "class", or the name of a column or an annotation."""
     cluster_names = highlight(traitlets.Any({}))
-    """By cluster number. When the result changes, each name moves to where its rows are."""
     _naming = highlight(traitlets.Any(None))
     _new_rows = highlight(traitlets.Any(None))  # The file that was uploaded to be placed.
     _pinned = highlight(traitlets.Any(None))
@@ -166,10 +261,24 @@ class Explorer(Dashboard):
         return fitted_pipeline(self._current())
 
     def predict(self, table: Any) -> pd.DataFrame:
-        """``cluster`` and ``confidence`` for each row of a table or a file, on its index.
+        """Assign new rows to the clusters, and say how sure each assignment is.
 
-        Columns are matched by name, and are filled and scaled as the clustered table's were. A row
-        that is far from all of those gets a confidence near 0.
+        Parameters
+        ----------
+        table : DataFrame, array, sparse matrix, AnnData or path
+            Columns are matched by name, and are filled and scaled as the clustered table's were.
+
+        Returns
+        -------
+        DataFrame
+            ``cluster`` and ``confidence`` on the table's index, and ``cluster_name`` if there are
+            names. A row that is far from all the clustered ones gets a confidence near 0.
+
+        Examples
+        --------
+        >>> ex = ew.Explorer("blobs", n_samples=150, n_clusters=3)
+        >>> ex.predict(np.array([[0.7, 0.0]])).columns.tolist()
+        ['cluster', 'confidence']
         """
         return placed_rows(self._settled(), table)[1]
 
@@ -178,13 +287,27 @@ class Explorer(Dashboard):
         return super().set(**settings)
 
     def pin(self) -> Self:
-        """Keep the current result, and open the tab that shows it beside those that follow."""
+        """Keep the present result as ``pinned``, and open the tab that compares later ones with it.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> ex = ew.Explorer("blobs", n_samples=150, n_clusters=3)
+        >>> ex.pin().n_clusters = 1
+        >>> ex.pinned.n_clusters, ex.result.n_clusters
+        (3, 1)
+        >>> ex.unpin().pinned is None
+        True
+        """
         scene = self._current()
         settings = Settings(**vars(scene.settings) | {"_pinned": None})  # Or pins would chain.
         return self.set(_pinned=replace(scene, settings=settings), view=PinnedTab.name)
 
     def unpin(self) -> Self:
-        """Forget the pinned result."""
+        """Forget the result that :meth:`pin` kept, and return the explorer."""
         return self.set(_pinned=None, view=PanelsTab.name if self.view == "pinned" else self.view)
 
     def save_html(
@@ -197,35 +320,118 @@ class Explorer(Dashboard):
     ) -> Path:
         """Write the five panels as one page that works offline, without Python.
 
-        ``vary`` gives lists of values by setting, such as ``{"noise": [0, 0.02]}``. The page gets
-        a control for each, and a result for every combination. ``profiles`` adds a report on each
-        cluster; by default it does if clusters have names.
+        Parameters
+        ----------
+        path : str or Path
+            Ends in ``.html``.
+        vary : dict, optional
+            Lists of values by setting. The page gets a control for each setting, and a result for
+            every combination, of which there may be 200.
+        profiles : bool, optional
+            Add a report on each cluster. By default there is one if the clusters have names.
+        overwrite : bool, default False
+            Replace a file that exists. Otherwise that raises ``FileExistsError``.
+
+        Returns
+        -------
+        Path
+            The file that was written.
+
+        Examples
+        --------
+        >>> ex = ew.Explorer("blobs", n_samples=150, n_clusters=3)
+        >>> ex.save_html("blobs.html", vary={"noise": [0, 0.1]}).name
+        'blobs.html'
         """
         return export.save_page(lambda: self._page(vary, profiles), path, overwrite=overwrite)
 
     def figure(self) -> Figure:
-        """The five panels, for the current settings, as a matplotlib figure."""
+        """Return the five panels, for the present settings, as a matplotlib figure.
+
+        Examples
+        --------
+        >>> figure = ew.Explorer("blobs", n_samples=150).figure()
+        """
         self._wait_until_current()
         return self.board.figure()
 
     def labelled_table(self) -> pd.DataFrame:
-        """The input table with ``cluster`` and ``confidence``, empty where a row was left out.
+        """Return the input table with ``cluster`` and ``confidence``, empty in rows left out.
 
-        ``selected`` marks the selection, if there is one. Where the tree's leaves are
-        representatives, ``leaf`` gives each row's place in the matrices.
+        It also has ``cluster_name`` if there are names, and ``selected`` if there is a selection.
+        Where the tree's leaves are representatives, ``leaf`` is each row's place in the matrices.
+
+        Examples
+        --------
+        >>> ex = ew.Explorer("blobs", n_samples=150, n_clusters=3)
+        >>> ex.labelled_table()["cluster"].nunique()
+        3
         """
         return self._settled().labelled_table()
 
     def save_table(self, path: Target, *, overwrite: bool = False) -> Path:
-        """Write ``labelled_table()`` as .csv or .xlsx."""
+        """Write :meth:`labelled_table` to a file.
+
+        Parameters
+        ----------
+        path : str or Path
+            Ends in ``.csv`` or ``.xlsx``.
+        overwrite : bool, default False
+            Replace a file that exists. Otherwise that raises ``FileExistsError``.
+
+        Returns
+        -------
+        Path
+            The file that was written.
+
+        Examples
+        --------
+        >>> path = ew.Explorer("iris").save_table("clusters.xlsx")
+        """
         return export.save_table(self.labelled_table(), path, overwrite=overwrite)
 
     def save_coassociation(self, path: Target, *, overwrite: bool = False) -> Path:
-        """Write the co-association of the tree's leaves as .csv or .npy."""
+        """Write the co-association of the tree's leaves to a file.
+
+        Parameters
+        ----------
+        path : str or Path
+            Ends in ``.csv`` or ``.npy``.
+        overwrite : bool, default False
+            Replace a file that exists. Otherwise that raises ``FileExistsError``.
+
+        Returns
+        -------
+        Path
+            The file that was written.
+
+        Examples
+        --------
+        >>> np.load(ew.Explorer("iris").save_coassociation("votes.npy")).shape
+        (150, 150)
+        """
         return export.save_matrix(self.result.evidence.block(), path, overwrite=overwrite)
 
     def save_linkage(self, path: Target, *, overwrite: bool = False) -> Path:
-        """Write the linkage matrix, in SciPy's format, as .csv or .npy."""
+        """Write the linkage matrix, in SciPy's format, to a file.
+
+        Parameters
+        ----------
+        path : str or Path
+            Ends in ``.csv`` or ``.npy``.
+        overwrite : bool, default False
+            Replace a file that exists. Otherwise that raises ``FileExistsError``.
+
+        Returns
+        -------
+        Path
+            The file that was written.
+
+        Examples
+        --------
+        >>> np.load(ew.Explorer("iris").save_linkage("tree.npy")).shape
+        (149, 4)
+        """
         return export.save_matrix(self.result.linkage_matrix, path, overwrite=overwrite)
 
     def to_code(self) -> str:
@@ -249,7 +455,18 @@ class Explorer(Dashboard):
         ]
 
     def panel(self, name: str) -> Any:
-        """One panel as a widget of its own, which stays linked to this explorer."""
+        """Return one panel as a widget of its own, which stays linked to this explorer.
+
+        Parameters
+        ----------
+        name : {"partitions", "coassociation", "clusters", "dendrogram", "lifetimes"}
+            The panel.
+
+        Examples
+        --------
+        >>> ex = ew.Explorer("blobs", n_samples=150, n_clusters=3)
+        >>> tree = ex.panel("dendrogram")
+        """
         check_choice("name", name, self.board.canvases)
         single = ipywidgets.VBox([self.status, self.board.alone(name)])
         self._singles.append(single.add_class("eac-dashboard").add_class("eac-single"))

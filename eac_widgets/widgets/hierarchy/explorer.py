@@ -37,10 +37,69 @@ from eac_widgets.widgets.hierarchy.tabs import ClustersTab, LinkagesTab, StepsTa
 
 
 class HierarchyExplorer(Dashboard):
-    """The dashboard for hierarchical clustering.
+    """The dashboard for hierarchical clustering, which shows AGNES and DIANA one step at a time.
 
-    ``data`` is a built-in name, an array, a DataFrame or a path. Every control is an attribute,
-    named as in ``agnes``, ``diana`` and ``make_dataset``, and may be given here as a keyword.
+    Each setting is a keyword here and an attribute afterwards. The methods ``set``, ``load``,
+    ``draw``, ``wait``, ``save_figure``, ``to_code`` and ``close`` are as on :class:`Explorer`.
+
+    Parameters
+    ----------
+    data : str, Path, array, DataFrame, sparse matrix or AnnData, default "blobs"
+        As in :class:`Explorer`, with 2 to 20,000 rows. With ``metric="precomputed"``, the
+        distances as in :func:`agnes`.
+    true_labels : (n_samples,) array or str, optional
+        The true classes of your own data, or the name of their column.
+    **settings
+        Any of the settings below, and ``tabs`` and ``synchronous`` as in :class:`Explorer`.
+
+    Method settings
+    ---------------
+    algorithm : {"agnes", "diana"}, default "agnes"
+        Merge from the points up, or split from the whole data down.
+    linkage : str, default "average"
+        As in :func:`agnes`.
+    splinter : {"average", "nearest"}, default "average"
+        As in :func:`diana`.
+    metric : str or callable, default "euclidean"
+        As in :func:`agnes`.
+    n_clusters : int, optional
+        By default the number of true classes, or without them the k of the longest lifetime. Other
+        data clears it.
+
+    Data settings
+    -------------
+    dataset, n_samples, noise, outliers, data_seed : optional
+        A built-in set, as in :class:`Explorer`.
+    factor, gap, turns, separation, n_blobs, spread, stretch, bridge_share, n_features : optional
+        The shapes' own options, as in :func:`make_dataset`.
+    features, scaling, missing, log_scale, most_variable, label_column, name_column : optional
+        The columns of your own table, as in :class:`Explorer`.
+    transposed, distances, read_options, annotations, x_column, y_column : optional
+        How that table is read and drawn, as in :class:`Explorer`.
+    pen_class, pen_width : optional
+        Unused, as this dashboard has no Draw tab.
+
+    Display settings
+    ----------------
+    view : str, default "steps"
+        The open tab: ``"steps"``, ``"clusters"``, ``"linkages"``, ``"data"`` or ``"export"``.
+    step : int, optional
+        The step on show, counted from 1. By default, the one at which there are ``n_clusters``. A
+        number past the last step shows the last.
+
+    Attributes
+    ----------
+    result : HierarchyResult
+        The result for the present settings. Reading it waits for the work.
+
+    Examples
+    --------
+    >>> ex = ew.HierarchyExplorer("iris", linkage="ward")
+    >>> np.bincount(ex.result.labels).tolist()
+    [50, 64, 36]
+    >>> ex.set(n_clusters=4).labelled_table()["cluster"].nunique()
+    4
+    >>> ex.close()
     """
 
     TABS = (StepsTab, ClustersTab, LinkagesTab, DataTab, ExportTab)
@@ -51,9 +110,7 @@ class HierarchyExplorer(Dashboard):
     splinter = setting(traitlets.Enum(SPLINTER_RULES, "average"))
     metric = setting(traitlets.Any("euclidean"))
     n_clusters = setting(Whole(None, allow_none=True, min=1))
-    """None is the number of true classes, or without them the k of the longest lifetime."""
     step = setting(Whole(None, allow_none=True, min=1))
-    """None is the step at which ``n_clusters`` stand. Past the last step, it is the last."""
 
     def __init__(self, data: Any = "blobs", *, true_labels: Any = None, **settings: Any) -> None:
         if settings.get("metric") == "precomputed" and np.ndim(data) == 1:
@@ -67,7 +124,7 @@ class HierarchyExplorer(Dashboard):
         return scene.result
 
     def labelled_table(self) -> pd.DataFrame:
-        """The input table with ``cluster``, empty where a row was left out."""
+        """Return the input table with ``cluster``, which is empty in rows that were left out."""
         result = self.result
         return label_table(result.data.frame(), result.cut.labels, rows=result.data.kept)
 

@@ -19,11 +19,26 @@ from eac_widgets.widgets.base.traits import Settings
 
 @dataclass(frozen=True, eq=False, repr=False)
 class HierarchyResult:
+    """The tree and the clusters of a :class:`~eac_widgets.HierarchyExplorer`.
+
+    Attributes
+    ----------
+    labels : (n_samples,) int
+        Each row's cluster, from 0. A row that was left out has -1.
+    n_clusters : int
+        The number of clusters.
+    linkage_matrix : (n_clustered - 1, 4) float
+        The tree, in SciPy's format.
+    coefficient : float
+        The agglomerative coefficient for AGNES, and the divisive one for DIANA.
+    cophenetic_correlation : float
+        As from :func:`~eac_widgets.cophenetic_correlation`.
+    """
+
     data: Data
     steps: Steps
     cut: Cut
     coefficient: float
-    """Agglomerative for AGNES, and divisive for DIANA."""
     cophenetic_correlation: float
 
     @property
