@@ -16,10 +16,27 @@ NO_CLASS, NO_CLUSTER = "no class", "no cluster"
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """A row for each cluster and a column for each class.
+    """What :func:`~eac_widgets.confusion` found: a row for each cluster, a column for each class.
 
     Matched clusters come first, in the order of their classes, and then the others by size. Points
     without a cluster or a class (-1, NaN) are counted in a last row or column.
+
+    Attributes
+    ----------
+    table : DataFrame
+        The counts, and then each cluster's ``size`` and ``matched class``.
+    accuracy : float
+        Of the points with a class, the share that lie in the cluster matched to it.
+    counts : (n_rows, n_columns) int
+        The points of each class in each cluster.
+    sizes : (n_rows,) int
+        The points in each cluster.
+    matches : (n_rows,) int
+        The column that each row is matched to, or -1.
+    clusters : (n_rows,) int
+        Each row's position among the sorted labels, or -1 for the points without a cluster.
+    cluster_names, class_names : tuple of str
+        The headings of the rows and of the columns.
     """
 
     counts: Ints
@@ -28,7 +45,6 @@ class Confusion:
     cluster_names: tuple[str, ...]
     class_names: tuple[str, ...]
     accuracy: float
-    """The share of the points with a class that lie in the cluster matched to it."""
 
     @property
     def sizes(self) -> Ints:
@@ -48,10 +64,28 @@ class Confusion:
 
 
 def confusion(labels: Any, true_labels: Any, class_names: tuple[str, ...] = ()) -> Confusion:
-    """Count each class in each cluster, and match them one to one to agree on the most points.
+    """Count the points of each true class in each cluster.
 
-    ``labels`` are (n,) labels of any type, or a fitted clusterer. With ``class_names``,
-    ``true_labels`` are positions in it.
+    Clusters are matched one to one to classes, so that the most points agree.
+
+    Parameters
+    ----------
+    labels : (n_samples,) array, or fitted clusterer
+        The clusters, as numbers or strings. -1 and NaN mean no cluster.
+    true_labels : (n_samples,) array
+        The classes, in the same form.
+    class_names : tuple of str, optional
+        Names for the classes. ``true_labels`` are then positions in it.
+
+    Returns
+    -------
+    Confusion
+
+    Examples
+    --------
+    >>> found = ew.confusion([1, 1, 0, 0, 0], ["cat", "cat", "cat", "dog", "dog"])
+    >>> found.counts.tolist(), found.accuracy
+    ([[2, 0], [1, 2]], 0.8)
     """
     labels = intake(getattr(labels, "labels_", labels), "labels")
     true_labels = intake(true_labels, "true labels", beside=labels)

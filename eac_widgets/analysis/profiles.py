@@ -28,27 +28,70 @@ _STANDS_OUT = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
+    """What :func:`~eac_widgets.profile_clusters` found. A notebook shows it as its table.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each cluster and feature, with each cluster's strongest contrast first:
+        ``cluster``, ``size``, ``feature``, ``mean``, ``overall`` and ``contrast``.
+    clusters, features : tuple of str
+        The names of the rows and of the columns of ``means``.
+    sizes : (n_clusters,) int
+        The rows in each cluster.
+    means : (n_clusters, n_features) float
+        In the features' own units.
+    overall : (n_features,) float
+        The means of all rows that have a cluster.
+    contrasts : (n_clusters, n_features) float
+        (cluster's mean − overall mean) ÷ overall standard deviation; 0 for a constant feature.
+    explained : (n_features,) float
+        The share of each feature's variance that lies between the clusters, η².
+    n_numbers : int
+        The features past this many are levels, such as "island = Dream", whose means are shares.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"age": [20, 22, 60, 62], "visits": [9, 7, 1, 3]})
+    >>> found = ew.profile_clusters(table, [0, 0, 1, 1])
+    >>> found.markers(1)["feature"].tolist()
+    ['visits', 'age']
+    >>> found.describe(1)
+    ['high age: 61 against 41', 'low visits: 2 against 5']
+    """
+
     clusters: tuple[str, ...]
     features: tuple[str, ...]
     sizes: Ints
     means: Floats
-    """(n_clusters, n_features), in the features' own units."""
     overall: Floats
-    """(n_features,) the means of all rows that have a cluster."""
     contrasts: Floats
-    """(cluster's mean − overall mean) ÷ overall standard deviation; 0 for a constant feature."""
     explained: Floats
-    """(n_features,) the share of each feature's variance that lies between clusters, η²."""
     n_numbers: int
-    """The features past this many are levels, such as "island = Dream", whose means are shares."""
 
     def markers(self, n: int = 10) -> pd.DataFrame:
-        """The rows of ``table`` for the ``n`` features that are most raised in each cluster."""
+        """Return the rows of ``table`` for the features that are most raised in each cluster.
+
+        Parameters
+        ----------
+        n : int, default 10
+            The most features for one cluster.
+        """
         table = self.table
         return table[table["contrast"] > 0].groupby("cluster").head(n).reset_index(drop=True)
 
     def describe(self, position: int, n: int = 3) -> list[str]:
-        """Up to ``n`` phrases such as "high age: 52.1 against 38.9", for the cluster there."""
+        """Return phrases, such as "high age: 52.1 against 38.9", for what sets a cluster apart.
+
+        Only contrasts of at least half a standard deviation count.
+
+        Parameters
+        ----------
+        position : int
+            The cluster's position in ``clusters``.
+        n : int, default 3
+            The most phrases.
+        """
         contrasts, phrases = self.contrasts[position].copy(), []
         contrasts[self.n_numbers :] = contrasts[self.n_numbers :].clip(0)  # What it is, only.
         for j in np.argsort(-np.abs(contrasts), kind="stable")[:n]:
@@ -82,10 +125,28 @@ class Profiles:
 
 
 def profile_clusters(X: Any, labels: Any, names: Sequence[str] | None = None) -> Profiles:
-    """Compare each cluster's mean with everyone's, on an array, sparse matrix or DataFrame.
+    """Find the features that set each cluster apart, by comparing its means with the overall ones.
 
-    A DataFrame's categories are compared by the share of each level. Gaps, rows without a cluster,
-    dates and columns of names are passed over. Of more than 200 clusters, the largest are listed.
+    Parameters
+    ----------
+    X : (n_samples, n_features) array, DataFrame or sparse matrix
+        A DataFrame's categories are compared by the share of each level. Missing values, dates and
+        columns of names are left out.
+    labels : (n_samples,) array
+        The clusters. Rows with -1 or NaN are left out. Of more than 200 clusters, the largest are
+        listed.
+    names : sequence of str, optional
+        The names of an array's features. A DataFrame keeps its own.
+
+    Returns
+    -------
+    Profiles
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"age": [20, 22, 60, 62], "visits": [9, 7, 1, 3]})
+    >>> ew.profile_clusters(table, [0, 0, 1, 1]).means.tolist()
+    [[21.0, 8.0], [61.0, 2.0]]
     """
     labels, X, n_levels = intake(labels, "labels", beside=X), intake(X), 0
     if isinstance(X, pd.DataFrame):

@@ -11,7 +11,19 @@ from eac_widgets.core.tree import ROUNDING, Tree
 
 
 class TiedCutWarning(UserWarning):
-    """The clusters asked for can be had only by choosing among merges of equal height."""
+    """Warns that the clusters asked for required a choice among merges of equal height.
+
+    The result has exactly that number of clusters, but other clusterings are just as good.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> Z = ew.agnes([[0], [1], [2]], linkage="single")
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     labels = ew.cut(Z, n_clusters=2)
+    >>> caught[0].category is ew.TiedCutWarning
+    True
+    """
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +63,30 @@ def cut_tree(
 
 
 def cut(Z: ArrayLike, n_clusters: int | None = None, *, height: float | None = None) -> Ints:
-    """Labels from 0 for a SciPy linkage matrix, cut by a number of clusters or by a height.
+    """Cut a tree into flat clusters, by their number or at a height.
 
-    ``n_clusters`` is met exactly, with a ``TiedCutWarning`` if that splits tied merges.
-    With ``height``, merges at or below it count.
+    Parameters
+    ----------
+    Z : (n_samples - 1, 4) array
+        A linkage matrix in SciPy's format.
+    n_clusters : int, optional
+        Gives exactly this many clusters, with a :class:`TiedCutWarning` if the cut falls among
+        merges of equal height.
+    height : float, optional
+        Merges at or below this height count. Give either this or ``n_clusters``.
+
+    Returns
+    -------
+    (n_samples,) int
+        Each row's cluster, numbered from 0 in order of first appearance.
+
+    Examples
+    --------
+    >>> Z = ew.agnes([[0], [2], [7], [15]], linkage="single")
+    >>> ew.cut(Z, n_clusters=2).tolist()
+    [0, 0, 0, 1]
+    >>> ew.cut(Z, height=2).tolist()
+    [0, 0, 1, 2]
     """
     if (n_clusters is None) == (height is None):
         raise ValueError("Give n_clusters or height, and not both.")

@@ -82,21 +82,69 @@ def make_dataset(
     random_state: Any = 0,
     **options: float,
 ) -> tuple[Floats, Ints]:
-    """A built-in data set as ``X`` (n_samples, n_features) and classes ``y`` (n_samples,).
+    """Make a built-in data set, with its true classes.
 
     Parameters
     ----------
     name : str
-        One of ``DATASETS``.
+        A shape or a measured set from the table below.
     n_samples : int, optional
-        600 for a shape. A measured set gives all its rows, or a sample if fewer are asked for.
-    noise : float
-        The standard deviation of the noise on a shape; on measured data, a share of each
-        feature's standard deviation. With one seed, more noise moves the same points farther.
-    outliers : float
-        The share of rows that are replaced by uniform points around the data, with class -1.
+        By default, 600 points of a shape. A measured set gives all its rows, or a sample if fewer
+        are asked for.
+    noise : float, default 0
+        The standard deviation of the Gaussian noise that is added. On a measured set it is a share
+        of each feature's standard deviation. With one seed, more noise moves the same points
+        farther.
+    outliers : float, default 0
+        The share of the rows that are replaced by uniform points around the data. Their class is
+        -1, and no score counts them.
+    random_state : int, RandomState, Generator or None, default 0
+        Makes the data repeatable.
     **options
-        The shape's own settings, such as ``factor`` for the circles.
+        The shape's own options, from the table below.
+
+    Returns
+    -------
+    X : (n_samples, n_features) float
+        The points. Every shape but ``uniform`` has two features.
+    y : (n_samples,) int
+        Each point's class, from 0.
+
+    Notes
+    -----
+    ===================  ==================================  =======================================
+    name                 data                                own options, with their ranges
+    ===================  ==================================  =======================================
+    ``circles``          Two concentric circles              ``factor=0.8``, the inner radius (0.05
+                                                             to 0.98)
+    ``three_rings``      Three circles, sized 4:4:1          ``gap=0.45`` between the rings (0.05 to
+                                                             0.49)
+    ``moons``            Two interlocked half circles
+    ``half_rings``       Two thick half circles, sized 1:3
+    ``spirals``          Two spiral arms                     ``turns=1.5`` of each arm (0.5 to 4)
+    ``cigars``           Two long clusters, two round ones   ``separation=0.45`` between the long
+                                                             ones (0.1 to 1)
+    ``blobs``            Round clusters, 1.2 apart           ``n_blobs=3`` (1 to 30), and their
+                                                             ``spread=0.15`` (0.01 to 1)
+    ``stretched_blobs``  Three parallel ellipses             ``stretch=6``, length ÷ width (1 to 15)
+    ``unequal_blobs``    Three round clusters, sized 6:3:1
+    ``bridge``           Two blobs joined by a line          ``bridge_share=0.1`` of the points lie
+                                                             on the line (0 to 0.4)
+    ``uniform``          One class, without structure        ``n_features=2`` (1 to 100)
+    ``iris``             150 rows, 4 features, 3 classes
+    ``wine``             178 rows, 13 features, 3 classes
+    ``breast_cancer``    569 rows, 30 features, 2 classes
+    ``digits``           1,797 rows, 64 pixels, 10 classes
+    ===================  ==================================  =======================================
+
+    Sizes count points. ``circles`` and ``moons`` are scikit-learn's shapes. The last four are the
+    measured sets: scikit-learn's copies of UCI data, unscaled.
+
+    Examples
+    --------
+    >>> X, y = ew.make_dataset("circles", 200, noise=0.05, outliers=0.02, factor=0.5)
+    >>> X.shape, int((y == -1).sum())
+    ((200, 2), 4)
     """
     name = dataset_name(name)
     noise, outliers = check_number("noise", noise, 0), check_number("outliers", outliers, 0, 1)

@@ -31,9 +31,30 @@ def distance_columns(frame: Any) -> dict[str, int]:
 
 
 def distance_matrix(table: Any) -> Floats:
-    """The (n, n) distances in a table's columns of numbers, of which one triangle may be empty.
+    """Read a table of the distances between its rows as a symmetric matrix.
 
-    Raises ValueError, with the reason, if they are not distances.
+    Parameters
+    ----------
+    table : DataFrame or array
+        It has a column of numbers for each row, and one triangle may be empty. Columns that are
+        named after the rows may be in any order.
+
+    Returns
+    -------
+    (n_samples, n_samples) float
+        For ``metric="precomputed"``.
+
+    Raises
+    ------
+    ValueError
+        If the table is not square, or a distance is missing, negative, unlike its mirror image, or
+        not 0 on the diagonal.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"town": ["Ayr", "Ely"], "Ayr": [0, 480], "Ely": [None, 0]})
+    >>> ew.distance_matrix(table).tolist()
+    [[0.0, 480.0], [480.0, 0.0]]
     """
     frame = as_frame(table)
     D = frame.iloc[:, list(distance_columns(frame).values())].to_numpy(float, na_value=np.nan)

@@ -36,11 +36,31 @@ class _Column(NamedTuple):
 
 
 def label_table(frame: Any, labels: Any, confidence: Any = None, rows: Ints | None = None) -> Any:
-    """A copy of the table with ``cluster`` and ``confidence`` columns.
+    """Return a copy of a table with the columns ``cluster`` and ``confidence``.
 
-    ``rows`` gives the positions that were clustered, as in ``Prepared.rows``; the others stay
-    empty. If the table has such a column already, the new one is called "cluster (2)". Of a sparse
-    matrix, only the new columns are given.
+    If the table has such a column already, the new one is called, for example, "cluster (2)".
+
+    Parameters
+    ----------
+    frame : DataFrame, array or sparse matrix
+        The table. Of a sparse matrix, only the new columns are returned.
+    labels : (n_clustered,) array
+        The cluster of each row that was clustered.
+    confidence : (n_clustered,) array, optional
+        Without it there is no such column.
+    rows : (n_clustered,) int, optional
+        The positions of the clustered rows, as in ``Preparation.rows``. The others stay empty. By
+        default, all rows.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"length": [1.5, None, 6.5]})
+    >>> ew.label_table(table, [0, 1], rows=[0, 2])["cluster"].tolist()
+    [0, <NA>, 1]
     """
     if issparse(frame):
         frame = pd.DataFrame(index=pd.RangeIndex(frame.shape[0]))
@@ -55,23 +75,87 @@ def label_table(frame: Any, labels: Any, confidence: Any = None, rows: Ints | No
 
 
 def save_table(table: pd.DataFrame, path: Target, *, overwrite: bool = False) -> Path:
-    """Write a table as .csv or .xlsx, in which text stays text.
+    """Write a table as CSV or as a workbook, in which no text becomes a formula.
 
-    Columns from ``read_table`` that are unchanged are written as the file had them, and a CSV file
-    gets that file's separator and decimal mark.
+    Unchanged columns from :func:`read_table` are written as the file had them, and a CSV file gets
+    that file's separator and decimal mark.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Its index becomes the first column, unless it is an unnamed 0, 1, 2, …
+    path : str or Path
+        Ends in ``.csv`` or ``.xlsx``.
+    overwrite : bool, default False
+        Replace a file that exists. Otherwise that raises ``FileExistsError``.
+
+    Returns
+    -------
+    Path
+        The file that was written.
+
+    Examples
+    --------
+    >>> table = ew.label_table(pd.DataFrame({"length": [1.5, 6.5]}), [0, 1])
+    >>> path = ew.save_table(table, "clusters.csv")
+    >>> ew.read_table(path).columns.tolist()
+    ['length', 'cluster']
     """
     kind = _format_of(path, TABLE_FORMATS, overwrite)
     return _write(table_bytes(as_frame(table), kind), path, overwrite)
 
 
 def save_matrix(matrix: Floats, path: Target, *, overwrite: bool = False) -> Path:
-    """Write a co-association or linkage matrix as .csv or .npy, with no digit lost."""
+    """Write a matrix, such as a co-association or a linkage matrix, at full precision.
+
+    Parameters
+    ----------
+    matrix : (n, m) array
+        The numbers.
+    path : str or Path
+        Ends in ``.npy``, or in ``.csv`` for a file without a header.
+    overwrite : bool, default False
+        Replace a file that exists. Otherwise that raises ``FileExistsError``.
+
+    Returns
+    -------
+    Path
+        The file that was written.
+
+    Examples
+    --------
+    >>> Z = ew.agnes([[0], [2], [7]])
+    >>> print(ew.save_matrix(Z, "tree.csv").read_text(), end="")
+    0,1,2,2
+    2,3,6,3
+    """
     kind = _format_of(path, MATRIX_FORMATS, overwrite)
     return _write(matrix_bytes(matrix, kind), path, overwrite)
 
 
 def save_figure(figure: Any, path: Target, *, overwrite: bool = False) -> Path:
-    """Write a matplotlib figure as .png, .svg or .pdf."""
+    """Write a matplotlib figure as an image, at 200 dots per inch.
+
+    Parameters
+    ----------
+    figure : matplotlib Figure
+        For a plot that returns its axes, pass ``ax.figure``.
+    path : str or Path
+        Ends in ``.png``, ``.svg`` or ``.pdf``.
+    overwrite : bool, default False
+        Replace a file that exists. Otherwise that raises ``FileExistsError``.
+
+    Returns
+    -------
+    Path
+        The file that was written.
+
+    Examples
+    --------
+    >>> ax = ew.plots.dendrogram(ew.agnes([[0], [2], [7]]))
+    >>> ew.save_figure(ax.figure, "tree.svg").name
+    'tree.svg'
+    """
     kind = _format_of(path, FIGURE_FORMATS, overwrite)
     return _write(figure_bytes(figure, kind), path, overwrite)
 

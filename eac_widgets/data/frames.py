@@ -91,13 +91,30 @@ def _from_anndata(cells: Any, wanted: Collection[str]) -> pd.DataFrame:
 
 
 def transpose_table(table: Any, name_column: str | None = None) -> pd.DataFrame:
-    """The table with a row for each of its columns of numbers, such as a row for each sample.
+    """Turn a table so that each of its columns of numbers becomes a row.
+
+    Use it where the things to cluster are columns, as samples are in a table of genes. Other
+    columns are dropped, unless the table has no numbers.
 
     Parameters
     ----------
+    table : DataFrame, array or AnnData
+        The table to turn.
     name_column : str, optional
-        The column that names the rows, and so the new columns. By default the index if it has
-        names, else the first column if it holds text or keys. "" is none.
+        The column that names the rows, and so the new columns. By default it is the index, or if
+        that only counts the rows, a first column of text or keys. ``""`` always takes the index.
+
+    Returns
+    -------
+    DataFrame
+        Its index has the names of the former columns.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"gene": ["TP53", "MYC"], "gut": [9, 2], "lung": [3, 7]})
+    >>> turned = ew.transpose_table(table)
+    >>> turned.index.tolist(), turned.columns.tolist()
+    (['gut', 'lung'], ['TP53', 'MYC'])
     """
     frame = as_frame(table)
     origin = origin_of(frame)

@@ -37,21 +37,64 @@ _WIDE = 30
 
 @dataclass(frozen=True)
 class Guess:
+    """What :func:`~eac_widgets.guess_columns` takes a table's columns for.
+
+    Attributes
+    ----------
+    features : tuple of str
+        The columns to cluster on.
+    true_labels : str or None
+        The column of true classes.
+    row_names : str or None
+        The column that names the rows.
+    scaling : {"none", "standard"}
+        For :func:`~eac_widgets.prepare`.
+    why_scaling : str
+        The reason for that scaling.
+    set_aside : dict
+        Why each of the other columns is not a feature.
+    categories : tuple of str
+        The columns of classes or codes, whether they are features or not.
+    distances : bool
+        Whether the table holds the distances between its rows.
+    """
+
     features: tuple[str, ...]
     true_labels: str | None
     row_names: str | None
     scaling: str
     set_aside: dict[str, str]
-    """Why each of the other columns is not a feature."""
     why_scaling: str
     categories: tuple[str, ...] = ()
-    """The columns of classes or codes, whether they are features or not."""
     distances: bool = False
-    """Whether the table holds the distances between its rows."""
 
 
 def guess_columns(frame: Any) -> Guess:
-    """Which columns to cluster on and how to scale them, and which name or classify the rows."""
+    """Guess which columns to cluster on, how to scale them, and which name or classify the rows.
+
+    The guess rests on the columns' names and values. It sets aside identifiers, dates, free text,
+    constants and mostly empty columns, and categories unless the table consists mainly of them.
+
+    Parameters
+    ----------
+    frame : DataFrame, array or AnnData
+        A table with at least one row.
+
+    Returns
+    -------
+    Guess
+
+    Examples
+    --------
+    >>> table = ew.read_table(b'''name,length,width,species
+    ... Ann,1.4,0.2,setosa
+    ... Bea,1.3,0.3,setosa
+    ... Cy,5.9,2.1,virginica
+    ... Di,5.6,2.4,virginica''')
+    >>> guess = ew.guess_columns(table)
+    >>> guess.features, guess.true_labels, guess.row_names
+    (('length', 'width'), 'species', 'name')
+    """
     frame = as_frame(frame)
     if not len(frame):
         raise ValueError("The table has no rows.")

@@ -28,22 +28,54 @@ MISSING = ("impute", "drop")
 
 
 class Preparation(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """A scikit-learn transformer from a table to a complete, scaled matrix.
+    """A scikit-learn transformer from a table to a scaled matrix without missing values.
 
-    It takes ``prepare``'s options. With ``columns`` or ``scaling`` None, ``fit`` guesses them.
+    :func:`prepare` returns a fitted one. Without arguments, it guesses the columns and the scaling.
+
+    Parameters
+    ----------
+    columns : sequence of str, optional
+        The columns to cluster on. By default, those that :func:`guess_columns` finds.
+    scaling : {"none", "standard", "range"}, optional
+        As in :func:`prepare`, but guessed by default.
+    missing, categories, log_scale, most_variable : optional
+        As in :func:`prepare`.
 
     Attributes
     ----------
-    X : (len(rows), len(features)) array
+    X : (n_kept, n_features) float
         The fitted table, ready to cluster.
     features : tuple of str
         The columns of ``X``: the numbers that vary, then indicators such as "island = Dream".
-    rows : (n,) int
+    rows : (n_kept,) int
         The position in the fitted table of each row of ``X``.
     n_imputed, n_left_out : int
-        Rows in which a gap was filled, and rows that are not in ``X``.
-    numbers_, levels_, logged_, scaling_
-        The columns of numbers, each category's levels, the columns on a log scale, the scaling.
+        How many rows had a missing value filled, and how many are not in ``X``.
+    numbers_ : tuple of str
+        The columns of numbers that are used.
+    levels_ : dict
+        The levels of each category that is used.
+    logged_ : dict
+        The columns on a log scale, each with its least positive value.
+    scaling_ : str
+        The scaling that was given or guessed.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"length": [1, 3, None, 5], "width": [2, 4, 5, 6]})
+    >>> prepared = ew.Preparation(scaling="range", missing="drop").fit(table)
+    >>> prepared.transform(pd.DataFrame({"width": [3.0], "length": [5.0]})).tolist()
+    [[1.0, 0.25]]
+    >>> prepared.usable_rows(table).tolist()
+    [True, True, False, True]
+    >>> prepared.align([0, 0, 1]).tolist()
+    [0, 0, <NA>, 1]
+
+    In a pipeline, every row is returned:
+
+    >>> from sklearn.pipeline import make_pipeline
+    >>> make_pipeline(ew.Preparation(), ew.EAC(2)).fit_predict(table).shape
+    (4,)
     """
 
     def __init__(
@@ -64,7 +96,15 @@ class Preparation(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.most_variable = most_variable
 
     def fit(self, table: Any, y: Any = None) -> Self:
-        """Learn the levels, the imputing and the scaling. ``y`` is ignored."""
+        """Learn the levels, the imputing and the scaling, and return the transformer.
+
+        Parameters
+        ----------
+        table : DataFrame, array or AnnData
+            A table with at least one row.
+        y : ignored
+            Accepted so that the transformer fits in a ``Pipeline``.
+        """
         check_choice("scaling", self.scaling, (None, *SCALINGS))
         check_choice("missing", self.missing, MISSING)
         if self.most_variable is not None:
@@ -95,23 +135,53 @@ class Preparation(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, table: Any) -> Floats:
-        """A row for each of the table's, filled and scaled as the fitted table was.
+        """Encode, fill and scale new rows as the fitted table was.
 
-        Columns are matched by name, and others are ignored. Gaps are always imputed.
+        Parameters
+        ----------
+        table : DataFrame, array or AnnData
+            Columns are matched by name, and others are ignored. An array must have all the fitted
+            table's columns, or just the used ones.
+
+        Returns
+        -------
+        (n_new, n_features) float
+            Every row, with its missing values imputed even under ``missing="drop"``.
         """
         X = self._encoded(self._new_rows(table))
         self._imputer.fill(X)
         return self._scaled(X)
 
     def usable_rows(self, table: Any) -> Bools:
-        """Which rows of a table ``fit`` would not have left out for their gaps."""
+        """Mark the rows that :meth:`fit` would not have left out for their missing values.
+
+        Parameters
+        ----------
+        table : DataFrame, array or AnnData
+            As in :meth:`transform`.
+
+        Returns
+        -------
+        (n_new,) bool
+        """
         return self._usable(np.isnan(self._encoded(self._new_rows(table))))
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         return np.array(self.features, object)
 
     def align(self, values: Any) -> pd.Series:
-        """One value for each row of ``X``, on the table's index: missing where it was left out."""
+        """Put a value for each row of ``X`` on the index of the fitted table.
+
+        Parameters
+        ----------
+        values : (n_kept,) array
+            Such as the labels of a fit to ``X``.
+
+        Returns
+        -------
+        Series
+            Missing where a row was left out.
+        """
         return align(values, self.rows_, self.index_)
 
     @property
@@ -220,31 +290,45 @@ def prepare(
     log_scale: bool = False,
     most_variable: int | None = None,
 ) -> Preparation:
-    """The ``features`` of a table as a matrix without gaps. Constant columns are left out.
+    """Turn columns of a table into a scaled matrix without missing values.
 
-    A column of text becomes an indicator for each of its levels. Two rows that differ in it are as
-    far apart as by one standard deviation of the median column of numbers.
+    Constant columns are left out. A column of text becomes an indicator for each of its levels, of
+    which it may have 100. Two rows that differ in it are as far apart as by one standard deviation
+    of the median column of numbers.
 
     Parameters
     ----------
-    scaling : {"none", "standard", "range", None}
-        ``"standard"`` gives each column of numbers mean 0 and standard deviation 1; ``"range"``,
-        0 to 1. None guesses.
-    missing : {"impute", "drop"}
-        Fill a gap from the most similar row, or leave its row out. A row with no value at all is
-        always left out.
-    categories : sequence of str
+    frame : DataFrame, array or AnnData
+        A table with at least one row.
+    features : sequence of str
+        The columns to cluster on, such as ``guess_columns(frame).features``.
+    scaling : {"none", "standard", "range", None}, default "none"
+        ``"standard"`` gives each column of numbers mean 0 and standard deviation 1, and
+        ``"range"`` makes it run from 0 to 1. None guesses whether to standardise.
+    missing : {"impute", "drop"}, default "impute"
+        Copy a missing value from the most similar row in a sample, or leave its row out. A row
+        with no value at all is always left out.
+    categories : sequence of str, optional
         Columns whose numbers are codes, and not amounts.
-    log_scale : bool
-        Take log(1 + x ÷ the least positive x) of the skewed amounts.
+    log_scale : bool, default False
+        Take log(1 + x ÷ the least positive x) of the columns without negative values that have a
+        skewness over 1, or of all of them if most do.
     most_variable : int, optional
         Keep this many columns of numbers: those with most variance, after the log.
 
+    Returns
+    -------
+    Preparation
+        Fitted, with the matrix as ``X``.
+
     Examples
     --------
-    >>> prepared = prepare(table, ["length", "width", "island"], "standard")
-    >>> model = EAC().fit(prepared.X)
-    >>> model.predict(prepared.transform(new_table))
+    >>> table = pd.DataFrame({"mass": [3.1, 3.3, None, 5.2], "island": list("AABB")})
+    >>> prepared = ew.prepare(table, ["mass", "island"], "standard")
+    >>> prepared.features
+    ('mass', 'island = A', 'island = B')
+    >>> prepared.X.shape, prepared.n_imputed
+    ((4, 3), 1)
     """
     return Preparation(
         features,

@@ -36,27 +36,42 @@ def agnes(
     *,
     progress: Progress = no_progress,
 ) -> Floats:
-    """Agglomerative nesting: merge the two closest clusters until one is left.
+    """Build a tree by merging the two closest clusters until one is left (AGNES).
 
     Parameters
     ----------
-    X : (n, d) array or DataFrame
-        With ``metric="precomputed"``, the (n, n) distances or SciPy's condensed form of them.
-    linkage : str
+    X : (n_samples, n_features) array, DataFrame or sparse matrix
+        With ``metric="precomputed"``, the (n, n) distances or SciPy's condensed form of them. The
+        limit is 20,000 rows, or 200,000 for single, centroid and Ward linkage on points with a
+        named metric.
+    linkage : str, default "average"
         The distance between two clusters, over the pairs with a point in each: the smallest
         (``"single"``), the largest (``"complete"``), the mean (``"average"``) or the mean square
         (``"mean-squared"``). ``"weighted"`` is the mean of the distances of a cluster's two
         parts, whatever their sizes. ``"centroid"`` is the distance between the means, and
         ``"ward"`` is √(2 × the rise in the sum of squares); these two are Euclidean only.
-    metric : {"euclidean", "manhattan", "cosine", "correlation", "spearman", "precomputed"}
-        ``"correlation"`` is 1 − Pearson's r between two rows, and ``"spearman"`` the same on their
-        ranks. It may also be a callable that takes two rows and returns their distance.
+    metric : str or callable, default "euclidean"
+        ``"euclidean"``, ``"manhattan"``, ``"cosine"``, ``"correlation"`` (1 − Pearson's r between
+        two rows), ``"spearman"`` (the same on their ranks) or ``"precomputed"``. A callable takes
+        two rows and returns their distance.
     progress : callable, optional
-        Told the stage and the share of it that is done. It stops the work by raising.
+        Called as ``progress(stage, share)`` with a text and a number from 0 to 1. It can stop the
+        work by raising.
 
     Returns
     -------
-    (n - 1, 4) SciPy linkage matrix. Under ``"centroid"`` a height can be below the one before.
+    (n_samples - 1, 4) float
+        The tree, in SciPy's format. Under ``"centroid"`` a height can be below the one before.
+
+    References
+    ----------
+    Kaufman and Rousseeuw, "Finding Groups in Data", 1990.
+
+    Examples
+    --------
+    >>> Z = ew.agnes([[0], [2], [7], [15]], linkage="complete")
+    >>> Z[:, 2].tolist()
+    [2.0, 7.0, 15.0]
     """
     check_linkage(linkage, metric)
     if linkage in ("single", *BY_CENTROIDS) and metric in METRICS and metric != "precomputed":
@@ -74,23 +89,39 @@ def diana(
     *,
     progress: Progress = no_progress,
 ) -> Floats:
-    """Divisive analysis: split the cluster of the largest diameter until only points are left.
+    """Build a tree by splitting the cluster of the largest diameter until only points are left.
 
-    The point that is farthest from the rest on average starts a splinter group.
+    This is divisive analysis (DIANA). The point that is farthest from the rest on average starts a
+    splinter group, and others move over to it one at a time. The last point always stays.
 
     Parameters
     ----------
-    X, metric, progress
-        As in ``agnes``.
-    splinter : {"average", "nearest"}
+    X : (n_samples, n_features) array, DataFrame or sparse matrix
+        At most 20,000 rows, or their distances as in :func:`agnes`.
+    metric : str or callable, default "euclidean"
+        As in :func:`agnes`.
+    splinter : {"average", "nearest"}, default "average"
         ``"average"`` (Kaufman and Rousseeuw) moves a point over if it is nearer to the splinter
         group than to the rest on average, the clearest case first. ``"nearest"`` moves a point
         if its nearest splinter point is no farther than its nearest remaining point, the nearest
-        first. The last point always stays.
+        first.
+    progress : callable, optional
+        As in :func:`agnes`.
 
     Returns
     -------
-    (n - 1, 4) SciPy linkage matrix, whose heights are the diameters of the clusters split.
+    (n_samples - 1, 4) float
+        The tree, in SciPy's format. Its heights are the diameters of the clusters that were split.
+
+    References
+    ----------
+    Kaufman and Rousseeuw, "Finding Groups in Data", 1990.
+
+    Examples
+    --------
+    >>> Z = ew.diana([[0], [2], [12], [15]])
+    >>> Z[:, 2].tolist(), ew.cut(Z, n_clusters=2).tolist()
+    ([2.0, 3.0, 15.0], [0, 0, 1, 1])
     """
     check_choice("splinter", splinter, SPLINTER_RULES)
     return division_matrix(split_up(dissimilarity(X, metric, MAX_LEAVES), splinter, progress))

@@ -15,10 +15,26 @@ from eac_widgets.hierarchy.metrics import Dissimilarity, Metric, dissimilarity
 
 
 def agglomerative_coefficient(Z: ArrayLike) -> float:
-    """The mean over points of 1 − (height of the point's first merge) ÷ (greatest height).
+    """Measure the structure in a tree by how early its points join a cluster.
 
-    Near 1, points join their clusters early and the clusters join late. It grows with n, so
-    compare it only between data of like size. NaN if no height is above 0.
+    It is the mean over points of 1 − (height of the point's first merge) ÷ (greatest height). It
+    grows with the number of points, so compare it only between data of like size.
+
+    Parameters
+    ----------
+    Z : (n_samples - 1, 4) array
+        A linkage matrix, as from :func:`agnes`.
+
+    Returns
+    -------
+    float
+        From 0 to 1, where 1 is tight clusters far apart. NaN if no height is above 0.
+
+    Examples
+    --------
+    >>> Z = ew.agnes([[0], [1], [9], [10]], linkage="complete")
+    >>> round(ew.agglomerative_coefficient(Z), 2)
+    0.9
     """
     tree = Tree(Z)
     heights, leaves = tree.linkage_matrix[:, 2], (tree.children < tree.n_leaves).sum(axis=1)
@@ -27,9 +43,25 @@ def agglomerative_coefficient(Z: ArrayLike) -> float:
 
 
 def divisive_coefficient(Z: ArrayLike) -> float:
-    """The mean over points of 1 − (diameter of the point's last cluster) ÷ (diameter of all).
+    """Measure the structure in DIANA's tree by how late its points are split off.
 
-    DIANA's heights are diameters, so on its tree this is the agglomerative coefficient's formula.
+    It is the mean over points of 1 − (diameter of the point's last cluster) ÷ (diameter of all).
+    DIANA's heights are diameters, so this equals :func:`agglomerative_coefficient` of its tree.
+
+    Parameters
+    ----------
+    Z : (n_samples - 1, 4) array
+        A linkage matrix from :func:`diana`.
+
+    Returns
+    -------
+    float
+        From 0 to 1, where 1 is tight clusters far apart. NaN if no height is above 0.
+
+    Examples
+    --------
+    >>> round(ew.divisive_coefficient(ew.diana([[0], [1], [9], [10]])), 2)
+    0.9
     """
     return agglomerative_coefficient(Z)
 
@@ -37,9 +69,29 @@ def divisive_coefficient(Z: ArrayLike) -> float:
 def cophenetic_correlation(
     Z: ArrayLike, X: Any, metric: Metric = "euclidean", *, progress: Progress = no_progress
 ) -> float:
-    """Pearson's correlation, over all pairs, of their distance with the height where they join.
+    """Measure how faithful a tree is to the distances between its points.
 
-    ``X`` and ``metric`` are as in ``agnes``. NaN if the distances or the heights are all equal.
+    It is Pearson's correlation, over all pairs, of their distance with the height where they join.
+
+    Parameters
+    ----------
+    Z : (n_samples - 1, 4) array
+        A linkage matrix.
+    X : (n_samples, n_features) array, DataFrame or sparse matrix
+        The tree's points, or their distances as in :func:`agnes`.
+    metric, progress : optional
+        As in :func:`agnes`.
+
+    Returns
+    -------
+    float
+        From -1 to 1. NaN if the distances or the heights are all equal.
+
+    Examples
+    --------
+    >>> X = [[0], [1], [9], [10]]
+    >>> round(ew.cophenetic_correlation(ew.agnes(X), X), 2)
+    0.99
     """
     tree = Tree(Z)
     distances = dissimilarity(X, metric, MAX_LEAVES if callable(metric) else MAX_POINTS)

@@ -16,9 +16,34 @@ from eac_widgets.rivals.methods import RIVALS
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FlatResult:
-    """Its attributes mean what those of ``Result`` do.
+    """The clusters that :func:`consensus` found with a method that builds no tree.
 
-    A row that no partition puts in a cluster has the label -1 and the confidence NaN.
+    Attributes
+    ----------
+    labels : (n_samples,) int
+        Each row's cluster, from 0. A row that no partition puts in a cluster has -1.
+    n_clusters : int
+        The number of clusters found, which may be less than ``k``.
+    method : {"cspa", "mcla", "hbgf", "lwgp", "voting"}
+        The method that combined the partitions.
+    k : int
+        The number of clusters that the method was asked for.
+    k_rule : str or None
+        The rule by which EAC chose ``k``. None if ``n_clusters`` was given.
+    confidence : (n_samples,) float
+        As on :class:`Result`, and NaN for a row without a cluster.
+    cluster_confidence, explanation, note, partitions, coassociation
+        As on :class:`Result`.
+    linkage_matrix : None
+        There is no tree.
+
+    Examples
+    --------
+    >>> partitions = {"a": [0, 0, 1, 1], "b": [1, 1, 0, 0], "c": [0, 0, 0, 1]}
+    >>> result = ew.consensus(partitions, 2, method="voting")
+    >>> result.labels.tolist()
+    [0, 0, 1, 1]
+    >>> doubtful = result.most_doubtful(2)
     """
 
     method: str
@@ -26,9 +51,7 @@ class FlatResult:
     evidence: Coassociation
     leaf_labels: Ints
     k: int
-    """The number of clusters that the method was asked for. It may find fewer."""
     k_rule: str | None = None
-    """The rule by which EAC chose k, unless the user did."""
 
     linkage_matrix = None
 
@@ -67,7 +90,13 @@ class FlatResult:
         return np.bincount(labels, self.confidence[placed]) / np.bincount(labels)
 
     def most_doubtful(self, count: int = 10) -> Ints:
-        """The positions of the rows of lowest confidence, lowest first. NaN comes last."""
+        """Return the positions of the rows of lowest confidence, lowest first and NaN last.
+
+        Parameters
+        ----------
+        count : int, default 10
+            How many rows.
+        """
         return least_confident(self.confidence, count)
 
     @property

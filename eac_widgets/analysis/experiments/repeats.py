@@ -34,7 +34,26 @@ _TIE_DECIMALS = 9
 
 
 def classic_methods(n_clusters: int = 2) -> dict[str, Any]:
-    """The four methods of the classic experiment. On 600 points, EAC draws k from 2 to 47."""
+    """Return the four methods of the classic experiment, for :func:`compare` and :func:`sweep`.
+
+    They are k-means from one start, classic EAC with single linkage (EAC-SL) and with average
+    linkage (EAC-AL), and single linkage on the points.
+
+    Parameters
+    ----------
+    n_clusters : int, default 2
+        Given to all but EAC-SL, which chooses by the ``"gap"`` rule.
+
+    Returns
+    -------
+    dict
+        New, unfitted clusterers by name.
+
+    Examples
+    --------
+    >>> list(ew.classic_methods(3))
+    ['k-means', 'EAC-SL', 'EAC-AL', 'single linkage']
+    """
     return {
         "k-means": KMeans(n_clusters, n_init=1),
         "EAC-SL": EAC(recipe="classic", linkage="single", k_rule="gap"),
@@ -45,6 +64,28 @@ def classic_methods(n_clusters: int = 2) -> dict[str, Any]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Repeats:
+    """What :func:`~eac_widgets.compare` found on one data set. It prints as its summary.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each fit: ``method``, ``repeat``, ``seed``, ``ari``, ``nmi``, ``n_clusters`` and
+        ``seconds``.
+    summary : DataFrame
+        A row for each method: ``mean_ari``, ``std_ari``, ``min_ari``, ``max_ari``, the median
+        ``seconds`` of a fit, and the number of ``repeats``.
+    complete : bool
+        False if the work was interrupted.
+    X : (n_samples, n_features) array, DataFrame or sparse matrix
+        The data.
+
+    Examples
+    --------
+    >>> repeats = ew.compare(X="iris", n_repeats=2)
+    >>> repeats.labels("k-means").shape
+    (150, 2)
+    """
+
     X: Any
     runs: Sequence[Run]
     complete: bool
@@ -67,7 +108,13 @@ class Repeats:
         )
 
     def labels(self, method: str) -> Ints:
-        """(n_samples, repeats) what the method found in each of its first 50 repeats."""
+        """Return a method's (n_samples, n_repeats) labels. Only the first 50 repeats keep theirs.
+
+        Parameters
+        ----------
+        method : str
+            The method's name.
+        """
         kept = [
             r.labels for r in self.runs if r.record["method"] == method and r.labels is not None
         ]
@@ -79,7 +126,26 @@ class Repeats:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ranking:
-    """The repeats on several data sets. ``ranking[name]`` has those on one."""
+    """What :func:`~eac_widgets.compare` found on several data sets. It prints as its summary.
+
+    Attributes
+    ----------
+    mean_ranks : Series
+        Each method's mean rank over the data sets, the best first.
+    scores : DataFrame
+        The mean ARI, with a row for each data set and a column for each method.
+    ranks : DataFrame
+        The same as ranks: 1 is the best, and equal scores share theirs. A data set on which some
+        method has no fit is left out.
+    summary : DataFrame
+        A row for each method: ``mean_rank``, ``mean_ari`` and the median ``seconds`` of a fit.
+    table : DataFrame
+        A row for each fit: ``dataset``, and then the columns of ``Repeats.table``.
+    datasets : dict
+        The :class:`Repeats` of each data set, which ``ranking[name]`` gives too.
+    complete : bool
+        False if the work was interrupted.
+    """
 
     datasets: dict[str, Repeats]
     complete: bool
@@ -131,30 +197,53 @@ def compare(
     random_state: Any = 0,
     progress: bool = True,
 ) -> Repeats | Ranking:
-    """Fit each named method ``n_repeats`` times, with fresh seeds, and score it against ``y``.
+    """Fit several methods many times with fresh seeds, and score them against the true classes.
 
     With no arguments this is the classic experiment: four methods on 600 circle points. An
     interrupt keeps the fits that are finished.
 
     Parameters
     ----------
-    estimators : dict of names and methods
-        A method is a clusterer, or a function from X to labels. A function's ``random_state`` or
-        ``seed`` gets the repeat's seed. Its ``n_clusters`` or ``k``, if that has no default, gets
-        the number of classes.
-    X : table, built-in name, or several data sets
-        Several are a list, or a dict by name, of built-in names and pairs ``(X, y)``.
+    estimators : dict, optional
+        The methods by name, by default :func:`classic_methods` for the number of classes. A method
+        is a clusterer, or a function from X to labels. A function's ``random_state`` or ``seed``
+        gets the repeat's seed. Its ``n_clusters`` or ``k``, if that has no default, gets the
+        number of classes.
+    X : array, DataFrame, sparse matrix, str, list or dict, optional
+        The data, or a name for :func:`make_dataset`, by default ``"circles"``. Several data sets
+        are a list, or a dict by name, of such names and of pairs ``(X, y)``.
+    y : (n_samples,) array, optional
+        The true classes, if ``X`` is one table. Without them the scores are NaN.
+    n_repeats : int, default 50
+        The fits of each method on each data set, at most 10,000.
     n_jobs : int, optional
-        As in joblib, whose active backend is used.
+        The fits that run at once, on joblib's active backend. By default one, unless joblib is
+        configured otherwise.
+    random_state : int, RandomState, Generator or None, default 0
+        Draws the seeds. Within a repeat, every method gets the same one.
+    progress : bool, default True
+        Show a progress bar once the work has taken a second.
 
     Returns
     -------
-    Repeats, or for several data sets Ranking, which has ``mean_ranks``
+    Repeats or Ranking
+        A ranking if there are several data sets.
 
     Examples
     --------
-    >>> methods = {"EAC": EAC(), "k-means": lambda X, k: KMeans(k).fit_predict(X)}
-    >>> compare(methods, ["moons", "iris"], n_repeats=5).mean_ranks  # doctest: +SKIP
+    >>> methods = ew.classic_methods(2)
+    >>> repeats = ew.compare(methods, "circles", n_repeats=2)
+    >>> float(repeats.summary.loc["single linkage", "mean_ari"])
+    1.0
+
+    A function as a method, and two data sets:
+
+    >>> def ward(X, k):
+    ...     return ew.cut(ew.agnes(X, linkage="ward"), k)
+    >>> methods = {"EAC": ew.EAC(), "Ward": ward}
+    >>> ranking = ew.compare(methods, ["moons", "iris"], n_repeats=2)
+    >>> ranking.ranks.shape
+    (2, 2)
     """
     seed, several = seed_of(random_state), several_datasets(X, y)
     sets = several or {"": labelled(X, y)}

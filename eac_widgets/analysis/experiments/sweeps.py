@@ -41,6 +41,27 @@ _MOST_FITS = 1_000_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sweep:
+    """What :func:`~eac_widgets.sweep` found. It prints as its summary.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each fit: the varied settings, and then the columns of ``Repeats.table``. If
+        ``n_clusters`` is varied, that column holds the setting.
+    summary : DataFrame
+        The mean ARI, with a row for each value of the settings and a column for each method.
+    breaks : dict
+        For each method that breaks, the first value at which its mean ARI is under half of its
+        best so far, once that best is 0.5 or more.
+    turnovers : list of (value, str, str)
+        Each value at which a lead of over 0.05 in ARI passes to the first method from the second.
+        Values at which both score 0.15 or less do not count.
+    varied : dict
+        The values of each varied setting.
+    complete : bool
+        False if the work was interrupted.
+    """
+
     varied: dict[str, list[Any]]
     runs: Sequence[Run]
     complete: bool
@@ -97,12 +118,34 @@ def sweep(
     progress: bool = True,
     **settings: Any,
 ) -> Sweep:
-    """Score each named clusterer at each value of a setting, ``n_repeats`` times.
+    """Score several methods at each value of a setting of the data or of the methods.
 
-    ``dataset`` is a built-in name, whose points are drawn afresh for each repeat, or a pair
-    ``(X, y)``. A setting is one of ``make_dataset`` or a parameter of any of the clusterers. A
-    list of values varies it, and a single value fixes it. Several lists give every combination.
-    On a measured set, any ``n_samples`` beyond its rows becomes the number of its rows.
+    Parameters
+    ----------
+    estimators : dict
+        The methods by name, as in :func:`compare`.
+    dataset : str or (X, y), default "circles"
+        A name for :func:`make_dataset`, whose points are drawn afresh for each repeat, or your own
+        data with its true classes.
+    n_repeats : int, default 10
+        The fits of each method at each value.
+    n_jobs, random_state, progress : optional
+        As in :func:`compare`.
+    **settings
+        Options of :func:`make_dataset`, or parameters of any of the methods. A list of values
+        varies a setting, and a single value fixes it. At least one must vary, and several lists
+        give every combination. On a measured set, ``n_samples`` is capped at its number of rows.
+
+    Returns
+    -------
+    Sweep
+
+    Examples
+    --------
+    >>> methods = ew.classic_methods(2)
+    >>> found = ew.sweep(methods, "moons", n_samples=150, noise=[0, 0.3], n_repeats=2)
+    >>> found.breaks["single linkage"]
+    0.3
     """
     varied, tasks = sweep_tasks(estimators, dataset, settings, n_repeats, seed_of(random_state))
     runs = collect(tasks, n_jobs, progress)

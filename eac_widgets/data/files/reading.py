@@ -46,25 +46,46 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a table from a file, whose content tells the format.
 
-    It may be delimited text, a workbook, Parquet, ARFF, h5ad, or Orange's, Eurostat's or GEO's.
-    Titles, comments, blank lines and a last row of totals are left out. What was
-    decided on the way is listed in ``frame.attrs["notes"]``, and whatever may have cost data is
-    also a warning. An ambiguous file is refused, naming the option that settles it.
+    It may be delimited text, a workbook, Parquet, ARFF or h5ad, or a table from Orange, Eurostat
+    or GEO, and it may be gzipped. Titles, comments, blank lines and a last row of totals are left
+    out. The options below are detected unless they are given.
 
     Parameters
     ----------
-    source : path or bytes
+    source : str, Path or bytes
+        The file's path, or its content.
     name : str, optional
         What messages call the file.
     sheet : str, optional
-        By default, the first one that holds a table.
+        The name of a workbook's sheet. By default, the first visible one that holds numbers.
     header_line : int, optional
-        The line with the column names, from 1; 0 if there is none.
+        The line with the column names, counted from 1, or 0 if there is none.
     separator : str, optional
-        One character. " " stands for any run of spaces and tabs.
+        One character. ``" "`` stands for any run of spaces and tabs.
     decimal : {".", ","}, optional
+        The decimal mark.
     encoding : str, optional
-        Needed for anything but Unicode and Windows-1252.
+        Such as ``"cp1250"``. It is needed for anything but Unicode and Windows-1252.
+
+    Returns
+    -------
+    DataFrame
+        Its ``attrs["notes"]`` lists what was decided on the way. A decision that may have cost
+        data is also a warning.
+
+    Raises
+    ------
+    ValueError
+        If the file is damaged, too large or ambiguous. The message names any option that would
+        settle it.
+
+    Examples
+    --------
+    >>> content = '''plant;length
+    ... fern;1,5
+    ... moss;0,25'''
+    >>> ew.read_table(content.encode())["length"].tolist()
+    [1.5, 0.25]
     """
     notes = Notes()
     frame = read_with_notes(source, notes, name, sheet, header_line, separator, decimal, encoding)
