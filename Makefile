@@ -3,7 +3,7 @@ BIN := .venv/bin
 LOWEST := .venv/lowest
 QUICK := --numprocesses auto --maxprocesses 4 -m "not slow" --ignore tests/browser
 
-.PHONY: lab test quick lowest lint
+.PHONY: lab test quick lowest lint docs
 
 lab: .venv/.installed-lab
 	$(BIN)/eac-widgets
@@ -24,12 +24,22 @@ lint: .venv/.installed-test
 	$(BIN)/mypy
 	npx --yes --package typescript@5.9 tsc --project jsconfig.json
 
+# From scratch each time, as Sphinx would not repeat the warnings of a page that it has cached.
+docs: .venv/.installed-docs
+	rm -rf build/docs
+	$(BIN)/sphinx-build --fail-on-warning --quiet --conf-dir docs . build/docs
+	@echo "Open build/docs/index.html"
+
 .venv/.installed-lab: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable .
 	touch $@
 
 .venv/.installed-test: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --editable ".[test]"
+	touch $@ .venv/.installed-lab
+
+.venv/.installed-docs: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --editable ".[docs]"
 	touch $@ .venv/.installed-lab
 
 # The package's own requirements at their lower bounds, and the tools as new as those allow.
