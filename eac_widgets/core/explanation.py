@@ -7,7 +7,7 @@ from eac_widgets._support.words import plural
 from eac_widgets.core.cut import Cut
 from eac_widgets.core.plan import Plan, Verdict
 
-RIVAL_MARGIN = 0.3
+RIVAL_MARGIN = 0.45
 """Another k within this much of the best contrast is nearly as good. The seed may decide then."""
 _STRUCTURES = {"separated": "separated groups", "overlapping": "overlapping groups"}
 

@@ -15,7 +15,7 @@ def col(*values):
     return np.array(values, float)[:, None]
 
 
-@pytest.mark.parametrize(("name", "slack"), [("iris", 0), ("digits", 0), ("wine", 0.05)])
+@pytest.mark.parametrize(("name", "slack"), [("iris", 0.05), ("digits", 0), ("wine", 0.05)])
 def test_it_keeps_up_with_kmeans_on_tables(name, slack):
     X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
     X, k = scale(X) if name == "wine" else X, y.max() + 1

@@ -68,10 +68,10 @@ def test_contrast_follows_its_definition(fit):
                 if own >= k - 1:
                     hold *= (tie(*splits[own]) + 1e-7) ** (len(side) / 200)
                     parted *= parting(*made) ** (len(side) / 200)
-        product, held = (hold / parted) ** 0.5, hold**0.75 * (tie(*splits[k - 1]) + 1e-7) ** 0.25
+        product, held = (hold / parted) ** 0.7, hold**0.75 * (tie(*splits[k - 1]) + 1e-7) ** 0.25
         for made in splits[: k - 1]:
             neck = (held / parting(*made) / 4) ** 0.5
-            product *= np.clip(max(naive.valley(*made), neck), 1, 4) / 2.4
+            product *= np.clip(max(naive.valley(*made), neck), 1, 4) / 2.5
         assert model.lifetimes_[k - 1] == pytest.approx(np.log1p(product), rel=0.01)
 
 

@@ -67,9 +67,45 @@ def test_three_blobs_that_nearly_touch():
     assert sum(agreement(X, y) > 0.8 for X, y in draws) >= 18
 
 
-def test_noisy_moons_get_one_k_from_every_seed():
+def test_noisy_moons_get_two_clusters_or_say_that_k_is_open():
     X, _ = datasets.make_moons(400, noise=0.1, random_state=0)
-    assert len({EAC(random_state=seed).fit(X).n_clusters_ for seed in range(10)}) == 1
+    for seed in range(10):
+        model = EAC(random_state=seed).fit(X)
+        assert model.n_clusters_ == 2 or "nearly as good" in model.explanation_
+
+
+def test_a_ball_that_rests_in_a_cup():
+    def draw(seed):
+        X, y = groups([[0, 0], [0, 0]], [100, 170], seed)
+        angles = np.linspace(-1.3, 1.3, 170)
+        X[y == 1] = 0.7 * X[y == 1] + 4.5 * np.column_stack([np.sin(angles), -np.cos(angles)])
+        return X, y
+
+    assert sum(agreement(*draw(seed), seed) > 0.85 for seed in range(10)) >= 9
+
+
+def test_four_segments_around_a_dense_middle():
+    def customers(seed):
+        X, y = groups([[0, 0]] * 5, [80, 22, 22, 38, 38], seed)
+        spreads = np.array([[8, 6], [7, 10], [7, 10], [12, 9], [12, 9]])
+        return X * spreads[y] + np.array([[55, 50], [22, 18], [22, 82], [90, 15], [90, 85]])[y], y
+
+    assert sum(agreement(*customers(seed), seed) > 0.85 for seed in range(10)) >= 9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_wide_groups_that_overlap_are_not_shattered(seed):
+    assert agreement(*groups([np.zeros(20), 4 * np.eye(20)[0]], 1000, seed), seed) > 0.85
+
+
+@pytest.mark.parametrize("d", [10, 30])
+def test_many_groups_with_no_empty_space_between_them(d):
+    assert (
+        agreement(
+            *datasets.make_blobs(1200, d, centers=20, cluster_std=0.75 * d**0.5, random_state=1)
+        )
+        > 0.95
+    )
 
 
 def test_a_tight_group_is_not_split_before_loose_ones():

@@ -1,6 +1,6 @@
 """Choosing k by contrast: the clusters should live long, and each split should be deep.
 
-    contrast(k) = ln(1 + √lifetime × ∏ depth / 2.4), over the k − 1 splits
+    contrast(k) = ln(1 + lifetime^0.7 × ∏ depth / 2.5), over the k − 1 splits
 
 - Lifetime: how much harder the clusters are to split than they were to part from their siblings,
   as a geometric mean over the rows.
@@ -23,7 +23,7 @@ from eac_widgets.core.lifetime import KScores
 from eac_widgets.core.tree import Tree
 from eac_widgets.recipes.auto.strength import LEAST_STRENGTH, Strengths, strengths_of
 
-CHANCE_DEPTH, MOST_DEPTH = 2.4, 4
+LIFETIME_POWER, CHANCE_DEPTH, MOST_DEPTH = 0.7, 2.5, 4
 CHANCE_NECK = 4
 """Parts of an even cloud, too, are up to this much harder to split than they were to part."""
 NEXT_SPLIT_SHARE = 0.25
@@ -66,14 +66,15 @@ def contrasts(tree: Tree, splits: Splits) -> Floats:
         ended = np.bincount(own_split.ravel(), begun.ravel(), count + 1)[:count]
         return np.cumsum(begun.sum(axis=1) - ended)[:-1]
 
-    # A side that outlasts these splits is taken to hold as the strongest of them does.
-    hold = mean_over_rows(np.append(holding, holding.max())[own_split])
+    # A side that outlasts these splits is taken to hold as the lowest of them typically do.
+    hold = mean_over_rows(np.append(holding, np.median(holding[-isqrt(n) :]))[own_split])
     lifetime = hold - mean_over_rows(parting[:, None])
 
     hold += NEXT_SPLIT_SHARE * (holding[1:] - hold)
     necks = (hold[:, None] - parting - np.log(CHANCE_NECK)) / 2  # a row for each k
     depths = np.clip(np.maximum(necks, np.log(splits.valleys)), 0, np.log(MOST_DEPTH))
-    return np.logaddexp(0, lifetime / 2 + np.tril(depths - np.log(CHANCE_DEPTH)).sum(axis=1))
+    gains = np.tril(depths - np.log(CHANCE_DEPTH)).sum(axis=1)
+    return np.logaddexp(0, LIFETIME_POWER * lifetime + gains)
 
 
 def top_splits(tree: Tree, strengths: Strengths) -> Splits:

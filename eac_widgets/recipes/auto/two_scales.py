@@ -1,7 +1,7 @@
 """Partitions at two scales. Fine ones have k from √n to 3√n, and coarse ones less.
 
-Fine clusters trace shapes only where they are small beside the whole data, as in a plane. The more
-of the variance they leave inside, as with many features, the more of the partitions are coarse.
+Fine clusters trace shapes only where the rows spread in few dimensions, as in a plane. The more
+dimensions they fill, the more of the partitions are coarse.
 """
 
 from dataclasses import dataclass
@@ -23,9 +23,10 @@ from eac_widgets.recipes.auto.coordinates import (
     without_strays,
 )
 
-COARSE_PER_VARIANCE, FEWEST_COARSE, MOST_COARSE = 4, 0.03, 0.4
-"""The share of coarse partitions for each share of variance left, and its limits."""
+COARSE_SLOPE, FEWEST_COARSE, MOST_COARSE = 3, 0.03, 0.4
+"""How fast the share of coarse partitions rises with the dimension, and its limits."""
 DISCRIMINANT_ROUNDS = 6
+_PROBES = 3
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -39,13 +40,21 @@ def fine_k_range(leaves: Leaves, work: Work) -> tuple[int, int]:
 
 
 def coarse_share(leaves: Leaves, work: Work) -> float:
-    """From one typical fine partition, whose seed is fixed."""
+    """From the variance left inside fine clusters, over that inside a quarter as many.
+
+    In d dimensions that ratio is 4 ** (−2 / d): a quarter in a plane, and a half in four.
+    """
 
     def measure() -> float:
-        points, k = fine_coordinates_of(leaves.points, work), sum(fine_k_range(leaves, work)) // 2
-        plan = EnsemblePlan((k, k), "k-means++", 7, seed=0)
-        left = variance_within(without_strays(points), plan.kmeans(points, *plan.draw(1), work))[0]
-        return float(np.clip(COARSE_PER_VARIANCE * left, FEWEST_COARSE, MOST_COARSE))
+        points = without_strays(fine_coordinates_of(leaves.points, work))
+        low, high = fine_k_range(leaves, work)
+        few = max((low + high) // 8, 1)
+        ks = np.repeat([min(4 * few, high), few], _PROBES)
+        plan = EnsemblePlan((few, high), "k-means++", 7, seed=0)
+        labels = plan.kmeans(points, ks, plan.draw(len(ks))[1], work)
+        fine, coarse = variance_within(points, labels).reshape(2, -1).mean(axis=1)
+        ratio = fine / coarse if coarse > 0 else 0
+        return float(np.clip(COARSE_SLOPE * (ratio - 1 / 4), FEWEST_COARSE, MOST_COARSE))
 
     return work.memo("coarse share", None, measure)
 
