@@ -110,8 +110,9 @@ def test_many_groups_with_no_empty_space_between_them(d):
 
 def test_a_tight_group_is_not_split_before_loose_ones():
     X, y = datasets.load_iris(return_X_y=True)
-    labels = EAC(3, random_state=0).fit_predict(scale(X))
-    assert np.bincount(labels[y == 0]).max() >= 49
+    for seed in range(5):
+        labels = EAC(3, random_state=seed).fit_predict(scale(X))
+        assert np.bincount(labels[y == 0]).max() >= 49
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def contrasts(tree: Tree, splits: Splits) -> Floats:
     necks = (hold[:, None] - parting - np.log(CHANCE_NECK)) / 2  # a row for each k
     depths = np.clip(np.maximum(necks, np.log(splits.valleys)), 0, np.log(MOST_DEPTH))
     gains = np.tril(depths - np.log(CHANCE_DEPTH)).sum(axis=1)
-    return np.logaddexp(0, LIFETIME_POWER * lifetime + gains)
+    return np.asarray(np.logaddexp(0, LIFETIME_POWER * lifetime + gains))
 
 
 def top_splits(tree: Tree, strengths: Strengths) -> Splits:

@@ -23,7 +23,7 @@ from eac_widgets.recipes.auto.coordinates import (
     without_strays,
 )
 
-COARSE_SLOPE, FEWEST_COARSE, MOST_COARSE = 3, 0.03, 0.4
+COARSE_SLOPE, FEWEST_COARSE, MOST_COARSE = 2.5, 0.03, 0.4
 """How fast the share of coarse partitions rises with the dimension, and its limits."""
 DISCRIMINANT_ROUNDS = 6
 _PROBES = 3
@@ -52,7 +52,9 @@ def coarse_share(leaves: Leaves, work: Work) -> float:
         ks = np.repeat([min(4 * few, high), few], _PROBES)
         plan = EnsemblePlan((few, high), "k-means++", 7, seed=0)
         labels = plan.kmeans(points, ks, plan.draw(len(ks))[1], work)
-        fine, coarse = variance_within(points, labels).reshape(2, -1).mean(axis=1)
+        # Small clusters fit their rows too well: each uses up a centre, and chooses its members.
+        left = variance_within(points, labels) / (1 - ks / (len(points) + 1)) ** 2
+        fine, coarse = left.reshape(2, -1).mean(axis=1)
         ratio = fine / coarse if coarse > 0 else 0
         return float(np.clip(COARSE_SLOPE * (ratio - 1 / 4), FEWEST_COARSE, MOST_COARSE))
 
