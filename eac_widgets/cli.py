@@ -118,8 +118,7 @@ def _open_lab(folder: Path, ip: str, options: list[str]) -> None:
 def _serve_app(ip: str, max_visitors: int, options: list[str]) -> None:
     if find_spec("voila") is None:
         sys.exit(
-            "eac-widgets app needs Voilà, which the extra `app` installs. To add it:\n"
-            f"{_PIP} voila"
+            f"eac-widgets app needs Voilà, which the extra `app` installs. To add it:\n{_PIP} voila"
         )
     from eac_widgets.serving import serve
 

@@ -1,6 +1,6 @@
 """A cache that holds the latest output of each stage."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 Value = TypeVar("Value")
@@ -17,3 +17,19 @@ class Memo:
             self._latest.pop(stage, None)  # Free the old output before the new one is made.
             self._latest[stage] = inputs, compute()
         return cast(Value, self._latest[stage][1])
+
+    def unfolding(self, stage: str, inputs: object, drafts: Iterator[Value]) -> Iterator[Value]:
+        """Ever fuller ``drafts`` of an output or, once those have run to the end, the last only."""
+        kept: list[Value] = self(stage, inputs, list)
+        if kept:
+            yield kept[0]
+            return
+        for draft in drafts:
+            yield draft
+        kept.append(draft)
+
+    def copy(self) -> "Memo":
+        """One that starts with the same outputs."""
+        other = Memo()
+        other._latest = self._latest.copy()
+        return other

@@ -1,6 +1,7 @@
 """The method from end to end: partitions → co-association → tree → lifetimes → cut."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from typing import Protocol
 
@@ -13,7 +14,7 @@ from eac_widgets._support.memo import Memo
 from eac_widgets._support.progress import Progress, no_progress
 from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
-from eac_widgets.core.cut import cut_tree
+from eac_widgets.core.cut import Cut, cut_tree
 from eac_widgets.core.lifetime import longest_lived
 from eac_widgets.core.metric import space_of
 from eac_widgets.core.options import Options, check_n_jobs
@@ -21,6 +22,7 @@ from eac_widgets.core.partitions import Ensemble, build_ensemble
 from eac_widgets.core.plan import Plan, Verdict
 from eac_widgets.core.representatives import Leaves, leaves_of
 from eac_widgets.core.result import Result
+from eac_widgets.core.tree import Tree
 
 
 class Source(Protocol):
@@ -36,6 +38,12 @@ class Pipeline:
 
     def __init__(self, source: Source, make_plan: Callable[[Options, Leaves, Work], Plan]) -> None:
         self._source, self._make_plan, self._memo = source, make_plan, Memo()
+
+    def fork(self) -> "Pipeline":
+        """One that starts with this one's outputs, and can run on another thread."""
+        other = Pipeline(copy(self._source), self._make_plan)
+        other._memo = self._memo.copy()
+        return other
 
     def run(self, options: Options, progress: Progress = no_progress) -> Result:
         memo, source = self._memo, self._source
@@ -60,10 +68,15 @@ class Pipeline:
             scored = tree, k_rule, verdict
             scores = memo("with k = 1", scored, lambda: with_one_cluster(scores, verdict))
 
-        k, ceiling = plan.n_clusters or longest_lived(scores), None if plan.linkage == "ward" else 1
-        cut = cut_tree(tree, k, plan.distance_threshold, ceiling)
         plan = replace(plan, k_rule=k_rule)
+        cut = cut_as_planned(tree, scores, plan)
         return Result(plan, leaves, ensemble, tree, scores, cut, evidence, verdict)
+
+
+def cut_as_planned(tree: Tree, scores: Floats, plan: Plan) -> Cut:
+    """At the plan's height or number of clusters, or else at the k of the best score."""
+    k, ceiling = plan.n_clusters or longest_lived(scores), None if plan.linkage == "ward" else 1
+    return cut_tree(tree, k, plan.distance_threshold, ceiling)
 
 
 def with_one_cluster(scores: Floats, verdict: Verdict | None) -> Floats:

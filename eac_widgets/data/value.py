@@ -64,8 +64,15 @@ class Data:
 
     def row_label(self, row: int) -> str:
         """A row of ``X`` as the user knows it, such as "17" or "17 (Oslo)"."""
-        name = None if self.row_names is None else self.row_names[row]
-        return f"{self.table_rows(row)}" + ("" if pd.isna(name) else f" ({str(name)[:24]})")
+        return self.row_labels(np.array([row]))[0]
+
+    def row_labels(self, rows: Ints) -> list[str]:
+        labels = list(map(str, self.table_rows(rows).tolist()))
+        if self.row_names is not None:
+            names = self.row_names[rows]
+            for at, (name, missing) in enumerate(zip(names, pd.isna(names), strict=True)):
+                labels[at] += "" if missing else f" ({str(name)[:24]})"
+        return labels
 
     def row_name(self, row: int) -> str:
         """A row of ``X`` by its name alone, or by its position if it has none."""

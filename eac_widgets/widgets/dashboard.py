@@ -30,7 +30,7 @@ from eac_widgets.widgets.base.still import still_html
 from eac_widgets.widgets.base.tab import Tab
 from eac_widgets.widgets.base.tab_bar import TabBar
 from eac_widgets.widgets.base.traits import Settings, highlight, setting
-from eac_widgets.widgets.base.worker import Update, Worker, together
+from eac_widgets.widgets.base.worker import Draft, Update, Worker, together
 from eac_widgets.widgets.data_source.controls import DataControls
 from eac_widgets.widgets.data_source.settings import (
     DRAWING,
@@ -262,7 +262,8 @@ class Dashboard(DataSettings, ipywidgets.VBox):  # type: ignore[misc]
                 continue
             yield together(current, partial(board.add_class, "eac-pending"))
             for update in opened.work(scene, progress):
-                yield board.at_once(together(update, partial(board.remove_class, "eac-pending")))
+                shown = board.at_once(together(update, partial(board.remove_class, "eac-pending")))
+                yield Draft(shown) if isinstance(update, Draft) else shown
 
     def _show(self, scene: Any) -> None:
         self.shown, self.status.summary = scene, scene.summary

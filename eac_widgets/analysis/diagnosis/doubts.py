@@ -1,13 +1,14 @@
 """What can be said against a clustering when there are no true classes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from eac_widgets._support.arrays import Bools, Floats, Ints
-from eac_widgets._support.progress import Progress, step_of
+from eac_widgets._support.progress import Progress
 from eac_widgets.analysis.confusion import confusion
-from eac_widgets.analysis.reruns import Reruns
+from eac_widgets.analysis.reruns import Reruns, Series
 
 N_SEEDS = 8
 
@@ -20,20 +21,24 @@ class Doubts:
     average: Ints
     disputed: Bools  # Where the two differ, once their clusters are matched.
     moves: Floats  # The share of other seeds that put the leaf in another cluster.
+    n_seeds: int  # Those that are tried so far.
 
 
-def find_doubts(reruns: Reruns, progress: Progress) -> Doubts:
+def find_doubts(reruns: Reruns, progress: Progress) -> Iterator[Doubts]:
+    """The linkages are compared first, and then one more seed is tried at each step."""
     k = min(max(2, reruns.result.n_clusters), len(reruns.leaves))
     cut = {"n_clusters": k, "distance_threshold": None}
-    single, average = (
-        reruns.run(0, progress, linkage=linkage, **cut).cut.labels
-        for linkage in ("single", "average")
-    )
-    here, moves = reruns.run(0, progress).cut.labels, np.zeros(len(single))
-    for draw in range(1, N_SEEDS + 1):
-        there = reruns.run(draw, step_of(progress, "Trying other seeds", draw, N_SEEDS + 1))
-        moves += _differ(there.cut.labels, here) / N_SEEDS
-    return Doubts(reruns.leaves, k, single, average, _differ(single, average), moves)
+    series = [
+        Series(0, [{}, *({"linkage": linkage} | cut for linkage in ("single", "average"))]),
+        *(Series(draw, [{}]) for draw in range(1, N_SEEDS + 1)),
+    ]
+    found = reruns.cuts(series, "Trying other seeds", progress)
+    here, single, average = (each.labels for each in next(found))
+    disputed, moves = _differ(single, average), np.zeros(len(here))
+    yield Doubts(reruns.leaves, k, single, average, disputed, moves, 0)
+    for n_seeds, (there,) in enumerate(found, 1):
+        moves = moves + _differ(there.labels, here)
+        yield Doubts(reruns.leaves, k, single, average, disputed, moves / n_seeds, n_seeds)
 
 
 def _differ(labels: Ints, reference: Ints) -> Bools:

@@ -25,6 +25,7 @@ from eac_widgets.core.result import Result
 from eac_widgets.core.tree import ROUNDING
 
 _MOST_CLASSES = 200
+_NO_CLASSES = "There are no true labels to score against."
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ class Diagnosis:
         With true classes, the measurements behind the findings, which the plots draw.
     doubts : Doubts or None
         The same without true classes.
+    complete : bool
+        False only for the drafts that the explorer shows while other fits are tried.
     """
 
     result: Result
@@ -88,6 +91,7 @@ class Diagnosis:
     findings: list[Finding]
     evidence: Evidence | None = None
     doubts: Doubts | None = None
+    complete: bool = True
 
     def __repr__(self) -> str:
         return "\n\n".join([self.summary, *(finding.text for finding in self.findings)])
@@ -128,24 +132,34 @@ def diagnose(
     >>> model.set_params(**finding.settings).fit(X).n_clusters_
     3
     """
-    reruns = Reruns(model, options)
+    *_, diagnosis = diagnosis_drafts(Reruns(model, options), y, progress)
+    return diagnosis
+
+
+def diagnosis_drafts(reruns: Reruns, y: Any, progress: Progress) -> Iterator[Diagnosis]:
+    """What the result itself shows comes first, and the complete diagnosis last."""
     result = reruns.result
     codes, names = (
         (None, ()) if y is None else encode_classes(intake(y, "true labels"), len(result.labels))
     )
     if codes is None or codes[result.leaf_rows].max() < 0:
-        return _without_classes(reruns, progress)
+        yield Diagnosis(result, _NO_CLASSES, [], complete=False)
+        yield from (_without_classes(reruns, doubts) for doubts in find_doubts(reruns, progress))
+        return
     if len(names) > _MOST_CLASSES:
         raise ValueError(
             f"y has {len(names):,} classes; a diagnosis takes at most {_MOST_CLASSES}."
         )
     evidence = _gather(result, codes[result.leaf_rows], names)
     if evidence.score >= RIGHT:
-        return Diagnosis(result, f"The result is right: ARI {evidence.score:.2f}.", [], evidence)
+        yield Diagnosis(result, f"The result is right: ARI {evidence.score:.2f}.", [], evidence)
+        return
+    seen = (_wrong_cut if evidence.cut_scores.max() >= RIGHT else _mixing)(result, evidence)
+    yield Diagnosis(result, f"ARI {evidence.score:z.2f}. {seen}", [], evidence, complete=False)
     search = RepairSearch(reruns, evidence.truth, int(evidence.cut_scores.argmax()) + 1, progress)
     summary = f"ARI {evidence.score:z.2f}. {len(search.trials)} other settings were tried."
     findings = list(_explain(result, evidence, search))
-    return Diagnosis(result, f"{summary} {reruns.note}".strip(), findings, evidence)
+    yield Diagnosis(result, f"{summary} {reruns.note}".strip(), findings, evidence)
 
 
 def _gather(result: Result, truth: Ints, names: tuple[str, ...]) -> Evidence:
@@ -293,9 +307,9 @@ def _mixing(result: Result, evidence: Evidence) -> str:
     ).strip()
 
 
-def _without_classes(reruns: Reruns, progress: Progress) -> Diagnosis:
-    doubts = find_doubts(reruns, progress)
-    n, draws = len(doubts.leaves), reruns.other_draws
+def _without_classes(reruns: Reruns, doubts: Doubts) -> Diagnosis:
+    n, complete = len(doubts.leaves), doubts.n_seeds == N_SEEDS
+    draws = f"{doubts.n_seeds} {reruns.other_draws}"
     disputed, moving = np.count_nonzero(doubts.disputed), np.count_nonzero(doubts.moves)
     findings, agreed = [], []
     if disputed:
@@ -306,10 +320,10 @@ def _without_classes(reruns: Reruns, progress: Progress) -> Diagnosis:
         findings.append(Finding("linkage", text))
     else:
         agreed.append(f"Single and average linkage agree at k = {doubts.n_clusters}.")
-    if moving:
-        text = f"{moving:,} of {n:,} points change cluster with at least one of {N_SEEDS} {draws}."
+    if moving and doubts.n_seeds > 1:
+        text = f"{moving:,} of {n:,} points change cluster with at least one of {draws}."
         findings.append(Finding("seed", text))
-    else:
-        agreed.append(f"No point changes cluster with {N_SEEDS} {draws}.")
-    summary = " ".join(["There are no true labels to score against.", *agreed, reruns.note])
-    return Diagnosis(reruns.result, summary.strip(), findings, doubts=doubts)
+    elif doubts.n_seeds > 1:
+        agreed.append(f"No point changes cluster with {draws}.")
+    summary = " ".join([_NO_CLASSES, *agreed, reruns.note])
+    return Diagnosis(reruns.result, summary.strip(), findings, doubts=doubts, complete=complete)

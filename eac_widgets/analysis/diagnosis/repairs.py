@@ -1,23 +1,26 @@
 """Other settings, really tried on the same data, and the scores that they reached."""
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from eac_widgets._support.arrays import Ints
-from eac_widgets._support.progress import Progress, step_of
+from eac_widgets._support.progress import Progress
 from eac_widgets._support.scores import ari
-from eac_widgets.analysis.reruns import Reruns
+from eac_widgets.analysis.reruns import UNCUT, Reruns, Series
+from eac_widgets.core.cut import Cut
 from eac_widgets.core.lifetime import K_RULES
 from eac_widgets.recipes.planning import ONLY_RULE
 
 RIGHT = 0.95
 """The ARI from which a result counts as right."""
 OTHER_SEEDS = 3
-CUT = {"n_clusters", "distance_threshold", "k_rule"}
+CUT = {*UNCUT, "k_rule"}
 """The settings that leave the tree as it is."""
+_STAGE = "Trying other settings"
 _WORTHWHILE = 0.05
 _MOST_CONFIRMED = 5
 _FLAWLESS = 0.99
@@ -50,12 +53,16 @@ class RepairSearch:
         self._confirmed: dict[str, Trial] = {}
         self.baseline = ari(truth, reruns.result.cut.labels)
         self.trials: list[Trial] = []
-        ensembles = list(self._ensembles())
-        for done, ensemble in enumerate(ensembles):
-            self._report = step_of(progress, "Trying other settings", done, len(ensembles))
-            self.trials += [self._try(settings) for settings in self._variations(ensemble)]
-            if self._solved():
-                break
+        series = [Series(0, list(self._variations(each))) for each in self._ensembles()]
+        self._progress, self._done = progress, 0.0
+        # The first needs no new partitions and often ends the search, so nothing runs beside it.
+        for part in series[:1], series[1:]:
+            with closing(reruns.cuts(part, _STAGE, self._report)) as found:
+                for (_, changes), cuts in zip(part, found, strict=True):
+                    self.trials += map(self._trial, changes, cuts)
+                    if self._solved():
+                        return
+                    self._done += 1 / (len(series) + 1)
 
     def best(self, allowed: Callable[[dict[str, Any]], bool] = lambda _: True) -> Trial | None:
         """The best of the ``allowed`` settings that helps on every seed tried, if any does."""
@@ -63,11 +70,15 @@ class RepairSearch:
         best = None
         for trial in sorted(helpful, key=self._rank)[:_MOST_CONFIRMED]:
             trial, first = self._confirmed.get(repr(trial.settings), trial), not self._confirmed
-            while self._helps(trial) and (best is None or self._rank(trial) < self._rank(best)):
-                if trial.n_other_seeds >= OTHER_SEEDS - (trial.worst >= _FLAWLESS and not first):
-                    best = trial
-                else:
-                    trial = self._on_another_seed(trial)
+            draws = range(trial.n_other_seeds + 1, OTHER_SEEDS + 1)
+            series = [Series(draw, [trial.settings]) for draw in draws]
+            with closing(self._reruns.cuts(series, _STAGE, self._report)) as found:
+                while self._helps(trial) and (best is None or self._rank(trial) < self._rank(best)):
+                    spared = trial.worst >= _FLAWLESS and not first
+                    if trial.n_other_seeds >= OTHER_SEEDS - spared:
+                        best = trial
+                    else:
+                        trial = self._on_another_seed(trial, *next(found))
         return best
 
     def is_finer(self, settings: dict[str, Any]) -> bool:
@@ -109,17 +120,18 @@ class RepairSearch:
             -round(float(safety), 1),
         )
 
-    def _on_another_seed(self, trial: Trial) -> Trial:
-        draw = trial.n_other_seeds + 1
-        worst = min(trial.worst, self._try(trial.settings, draw).score)
-        trial = replace(trial, worst=worst, n_other_seeds=draw)
+    def _on_another_seed(self, trial: Trial, cut: Cut) -> Trial:
+        worst = min(trial.worst, ari(self._truth, cut.labels))
+        trial = replace(trial, worst=worst, n_other_seeds=trial.n_other_seeds + 1)
         self._confirmed[repr(trial.settings)] = trial
         return trial
 
-    def _try(self, settings: dict[str, Any], draw: int = 0) -> Trial:
-        result = self._reruns.run(draw, self._report, **settings)
-        score = ari(self._truth, result.cut.labels)
-        return Trial(settings, score, score, result.n_clusters)
+    def _trial(self, settings: dict[str, Any], cut: Cut) -> Trial:
+        score = ari(self._truth, cut.labels)
+        return Trial(settings, score, score, cut.n_clusters)
+
+    def _report(self, stage: str, _done: float) -> None:
+        self._progress(stage, self._done)
 
     def _ensembles(self) -> Iterator[dict[str, Any]]:
         yield {}
@@ -148,11 +160,11 @@ class RepairSearch:
 
     def _other_rules(self) -> list[dict[str, Any]]:
         """The ways to let a rule cut the tree at hand."""
-        plan, unset = self._reruns.result.plan, dict.fromkeys(["n_clusters", "distance_threshold"])
+        plan = self._reruns.result.plan
         rules = [] if plan.linkage in ONLY_RULE else K_RULES
         # Left to the default recipe, the linkage would change with the rule.
         same_tree = {"linkage": plan.linkage} if self._reruns.options.recipe == "auto" else {}
-        return [unset, *({"k_rule": rule} | unset | same_tree for rule in rules)]
+        return [UNCUT, *({"k_rule": rule} | UNCUT | same_tree for rule in rules)]
 
     def _changes(self, settings: dict[str, Any]) -> dict[str, Any]:
         options = self._reruns.options

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from eac_widgets._support.checks import check_integer
-from eac_widgets._support.progress import Progress, no_progress, step_of
+from eac_widgets._support.progress import Progress, no_progress
 from eac_widgets._support.scores import ari
-from eac_widgets.analysis.reruns import Reruns
+from eac_widgets.analysis.reruns import Reruns, Series
 from eac_widgets.core.options import Options
 
 SETTLED_ARI = 0.95
@@ -76,16 +76,18 @@ def settling(
     >>> growth.enough < 200
     True
     """
-    reruns = Reruns(fitted, options)
+    return settling_of(Reruns(fitted, options), progress, n_seeds)
+
+
+def settling_of(reruns: Reruns, progress: Progress, n_seeds: int = 4) -> Settling:
     total, weights = reruns.result.plan.n_partitions, reruns.result.ensemble.weights
     first = 1 if weights is None else 1 + int(np.argmax(weights > 0))
     sizes = np.unique(np.geomspace(first, total, _SIZES).round().astype(int)).tolist()
 
-    cuts = []
-    for draw in range(check_integer("n_seeds", n_seeds, 2, 100)):
-        report = step_of(progress, "Growing ensembles", draw, n_seeds)
-        # From the largest down, so that the partitions are made in one go.
-        cuts.append([reruns.run(draw, report, n_partitions=size).cut for size in sizes[::-1]][::-1])
+    # From the largest down, so that the partitions are made in one go.
+    changes = [{}, *({"n_partitions": size} for size in sizes[-2::-1])]
+    series = [Series(draw, changes) for draw in range(check_integer("n_seeds", n_seeds, 2, 100))]
+    cuts = [row[::-1] for row in reruns.cuts(series, "Growing ensembles", progress)]
     scores = np.array([[ari(cuts[0][-1].labels, cut.labels) for cut in row] for row in cuts])
     table = pd.DataFrame(
         {

@@ -1,6 +1,7 @@
 """Four opinions on k, side by side: lifetime, PAC, silhouette and agreement across seeds."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -11,16 +12,17 @@ from eac_widgets._kernels.products import Products, product_scaling
 from eac_widgets._kernels.tiles import MANY_FEATURES
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.checks import check_integer
-from eac_widgets._support.progress import Progress, no_progress, step_of
+from eac_widgets._support.progress import Progress, no_progress
 from eac_widgets._support.sampling import sample_rows
 from eac_widgets._support.scores import ari
-from eac_widgets.analysis.reruns import Reruns
-from eac_widgets.analysis.stability.stable_k import Stability, check_ks, stability
+from eac_widgets.analysis.reruns import UNCUT, Reruns, Series
+from eac_widgets.analysis.stability.stable_k import Stability, check_ks, stability, verdict_of
 from eac_widgets.core.lifetime import lifetimes, longest_lived
 from eac_widgets.core.options import Options, check_k_range
 from eac_widgets.core.result import Result
 
 FEWEST_ROWS = 4
+MEASURES = ("lifetime", "pac", "silhouette", "agreement")
 _SILHOUETTE_ROWS = 2000
 
 
@@ -94,6 +96,18 @@ def evidence_for_k(
     (3, 3)
     """
     reruns = Reruns(fitted, options)
+    *_, evidence = evidence_drafts(reruns, k_range, progress, n_seeds)
+    if reruns.has_data and not monti:
+        result, (low, high) = reruns.result, evidence.table["k"].iloc[[0, -1]]
+        n_jobs = reruns.options.n_jobs
+        monti = quick_stability(result.leaves.points, (low, high), result.seed, n_jobs, progress)
+    return with_pac(evidence, monti, reruns)
+
+
+def evidence_drafts(
+    reruns: Reruns, k_range: tuple[int, int] | None, progress: Progress, n_seeds: int = 4
+) -> Iterator[EvidenceForK]:
+    """With one more of the ``choices`` each time, the quickest first. ``with_pac`` ends it."""
     result, n = reruns.result, len(reruns.leaves)
     if n < FEWEST_ROWS:
         raise ValueError(
@@ -102,55 +116,52 @@ def evidence_for_k(
     low, high = check_k_range(usual_k_range(result) if k_range is None else k_range, n)
     check_ks(low, high)
     ks = list(range(low, high + 1))
+    check_integer("n_seeds", n_seeds, 2, 100)
 
-    cuts = []
-    for draw in range(check_integer("n_seeds", n_seeds, 2, 100)):
-        report = step_of(progress, "Repeating with other seeds", draw, n_seeds)
-        runs = (reruns.run(draw, report, n_clusters=k, distance_threshold=None) for k in ks)
-        cuts.append([run.cut.labels for run in runs])
-    sample = sample_rows(n, _SILHOUETTE_ROWS)
-    distances = _distances(reruns, reruns.leaves[sample])
     by_contrast = result.plan.k_rule == "contrast"
     # The robust linkage's heights crowd near 1, where only a log scale parts them.
     k_rule = "log-lifetime" if result.plan.log_heights else "lifetime"
     lives = lifetimes(result.tree, k_rule) if by_contrast else result.lifetimes
-    table = pd.DataFrame(
-        {
-            "k": ks,
-            "lifetime": lives[low - 1 : high],
-            "pac": np.nan,
-            "reference_pac": np.nan,
-            "silhouette": [_silhouette(distances, labels[sample]) for labels in cuts[0]],
-            "agreement": [
-                np.mean([ari(a, b) for a, b in combinations(at_k, 2)])
-                for at_k in zip(*cuts, strict=True)
-            ],
-        }
-    )
-
+    unknown = dict.fromkeys(["pac", "reference_pac", "silhouette", "agreement"], np.nan)
+    table = pd.DataFrame({"k": ks, "lifetime": lives[low - 1 : high], **unknown})
     if by_contrast:
         table["contrast"] = result.lifetimes[low - 1 : high]
+    choices: dict[str, int | None] = {"lifetime": longest_lived(lives)}
+    yield (evidence := EvidenceForK(table, choices, result.n_clusters, None, reruns.note))
 
-    note = reruns.note
-    if reruns.has_data and not monti:
-        n_jobs, seed = reruns.options.n_jobs, result.seed
-        monti = quick_stability(result.leaves.points, (low, high), seed, n_jobs, progress)
+    def with_measure(name: str, scores: list[float]) -> EvidenceForK:
+        table = evidence.table.assign(**{name: scores})
+        choice = {name: _best(ks, table[name])}
+        return replace(evidence, table=table, choices=evidence.choices | choice)
+
+    series = [Series(draw, [UNCUT | {"n_clusters": k} for k in ks]) for draw in range(n_seeds)]
+    found = reruns.cuts(series, "Repeating with other seeds", progress)
+    own, sample = next(found), sample_rows(n, _SILHOUETTE_ROWS)
+    distances = _distances(reruns, reruns.leaves[sample])
+    evidence = with_measure("silhouette", [_silhouette(distances, c.labels[sample]) for c in own])
+    yield evidence
+    pairs = (combinations(at_k, 2) for at_k in zip(own, *found, strict=True))
+    yield with_measure(
+        "agreement", [float(np.mean([ari(a.labels, b.labels) for a, b in at_k])) for at_k in pairs]
+    )
+
+
+def with_pac(evidence: EvidenceForK, monti: Stability | None, reruns: Reruns) -> EvidenceForK:
+    """The complete evidence, from the last draft and Monti's analysis, if there is one."""
+    table, note = evidence.table.copy(), evidence.note
     if monti:
-        table[["pac", "reference_pac"]] = (
-            monti.table.set_index("k").reindex(ks)[["pac", "reference_pac"]].to_numpy()
-        )
+        columns = ["pac", "reference_pac"]
+        table[columns] = monti.table.set_index("k").reindex(table["k"])[columns].to_numpy()
+    if monti and reruns.has_data:  # A sample may not show the gaps that all the rows do.
+        monti = replace(monti, verdict=verdict_of(monti.table, monti.k, reruns.result.structure))
     if not reruns.has_data:
         lack = "" if monti else " PAC needs the data."
         note = (
             f"The silhouette is on 1 − C, and seeds resample the partitions.{lack} {note}".strip()
         )
-    choices = {
-        "lifetime": longest_lived(lives),
-        "pac": monti.k if monti else None,
-        "silhouette": _best(ks, table["silhouette"]),
-        "agreement": _best(ks, table["agreement"]),
-    }
-    return EvidenceForK(table, choices, result.n_clusters, monti, note)
+    choices = evidence.choices | {"pac": monti.k if monti else None}
+    choices = {name: choices[name] for name in MEASURES}
+    return EvidenceForK(table, choices, evidence.n_clusters, monti, note)
 
 
 def quick_stability(

@@ -192,7 +192,7 @@ def stability(
     k = int(best["k"].iloc[0]) if len(best) else None
     note = f"Analysed a sample of {n:,} of the {total:,} rows." if n < total else ""
     frame = pd.DataFrame(labels, rows).rename_axis(index="row", columns="k")
-    verdict = _verdict(table, k, judge(X, Work(Memo(), n_jobs)).structure)
+    verdict = verdict_of(table, k, judge(X, Work(Memo(), n_jobs)).structure)
     return Stability(table, k, verdict, found.cdf, frame, partitions, note)
 
 
@@ -275,7 +275,7 @@ def _usual_and_lowest(values: Floats) -> tuple[Floats, Floats]:
     return np.exp(usual), np.exp(usual - margin)
 
 
-def _verdict(table: pd.DataFrame, k: int | None, structure: str) -> str:
+def verdict_of(table: pd.DataFrame, k: int | None, structure: str) -> str:
     """``structure`` is what ``EAC`` says of the same rows. Where the two differ, this says why."""
     low, high = table["k"].iloc[[0, -1]]
     if table["score"].isna().all():

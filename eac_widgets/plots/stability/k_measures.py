@@ -26,7 +26,7 @@ class Measure(NamedTuple):
 
 MEASURES = {
     "lifetime": Measure("Lifetime", "lifetime (high is good)"),
-    "pac": Measure("PAC", "PAC (low is good)", "no clusters"),
+    "pac": Measure("PAC", "PAC (low is good)", "no stable round clusters"),
     "silhouette": Measure("Silhouette", "mean (high is good)"),
     "agreement": Measure("Agreement", "ARI across seeds", "a tie"),
     "delta_area": Measure("CDF area", "relative gain", "find the elbow"),

@@ -14,7 +14,7 @@ class RowNames:
     data: Data
 
     def __call__(self, rows: Ints) -> list[str]:
-        return list(map(self.data.row_label, rows.tolist()))
+        return self.data.row_labels(rows)
 
     def on_leaves(self, cuts: Cuts, leaf_rows: Ints) -> Cuts:
         rows = leaf_rows[cuts.tree.order]

@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 from eac_widgets._support.progress import Progress
@@ -17,6 +18,7 @@ Job = Callable[[Progress], Iterable[Update]]
 
 # Quick work is finished even when superseded, or nothing would show while a slider moves.
 _PATIENCE = 0.3
+_DRAFTS_FROM = 0.15
 _REPORT_EVERY = 0.12
 _IDLE_SECONDS = 20
 
@@ -27,6 +29,16 @@ def together(*updates: Update) -> Update:
             part()
 
     return update
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An update that the job's next one replaces. Quick work skips it, and so does not flicker."""
+
+    update: Update
+
+    def __call__(self) -> None:
+        self.update()
 
 
 class Superseded(BaseException):
@@ -123,12 +135,21 @@ class Worker:
         if job is None:
             return
         started = reported = time.monotonic()
+        waiting: Update | None = None
+
+        def offer(update: Update | None) -> None:
+            nonlocal waiting
+            early = isinstance(update, Draft) and time.monotonic() < started + _DRAFTS_FROM
+            waiting = update if early else None
+            if update and not early:
+                self._post(partial(self._show, update, number), answers=number)
 
         def progress(stage: str, done: float) -> None:
             nonlocal reported
             now = time.monotonic()
             if self._closed or (self._changed > number and now > started + _PATIENCE):
                 raise Superseded
+            offer(waiting)
             if now > reported + _REPORT_EVERY:
                 reported = now
                 self._report(compiling.NOTICE if compiling.watcher.depth else stage, done)
@@ -140,7 +161,8 @@ class Worker:
         compiling.watcher.callbacks.add(announce_compiling)
         try:
             for update in job(progress):
-                self._post(partial(self._show, update, number), answers=number)
+                offer(update)
+            offer(waiting.update if isinstance(waiting, Draft) else None)
         except Superseded:
             pass
         except Exception as failure:

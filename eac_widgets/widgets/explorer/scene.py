@@ -9,6 +9,7 @@ import pandas as pd
 
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.words import plural
+from eac_widgets.analysis.reruns import Reruns
 from eac_widgets.core.metric import ANGULAR
 from eac_widgets.core.options import Options
 from eac_widgets.core.result import Result
@@ -47,6 +48,7 @@ class Scene:
     data: Data
     options: Options
     result: Result
+    reruns: Reruns  # Of that result. The tabs share its fits.
     points: Projection
     styles: Ints  # (n_clusters,) each cluster's colour and marker
     cuts: Cuts

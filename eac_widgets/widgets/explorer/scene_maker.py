@@ -6,6 +6,7 @@ from eac_widgets._support.arrays import Ints
 from eac_widgets._support.memo import Memo
 from eac_widgets._support.progress import Progress
 from eac_widgets.analysis.embedding import embed
+from eac_widgets.analysis.reruns import UNCUT, Reruns, Trees
 from eac_widgets.core.options import Options
 from eac_widgets.core.pipeline import Pipeline
 from eac_widgets.core.result import Result
@@ -39,6 +40,8 @@ class SceneMaker:
         metric = data.metric(settings.metric)
         stages = memo("stages", (data, metric), lambda: _pipeline(data, metric))
         result = memo("result", (stages, options), lambda: stages.run(options, progress))
+        trees: Trees = memo("trees", (stages, replace(options, **UNCUT)), dict)
+        reruns = memo("reruns", result, lambda: Reruns(result, options, stages, trees))
 
         def colour() -> Cuts:
             before = self._styled.get(replaying) or self._styled.get(not replaying)
@@ -63,7 +66,9 @@ class SceneMaker:
             lambda: _colouring(column, data, annotations, tracks),
         )
         own = on_own_rows(settings, data)
-        return Scene(own, data, options, result, points, styles, cuts, names, tracks, colouring)
+        return Scene(
+            own, data, options, result, reruns, points, styles, cuts, names, tracks, colouring
+        )
 
 
 def names_in(result: Result, data: Data, naming: Naming | None) -> Names:

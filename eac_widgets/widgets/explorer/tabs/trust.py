@@ -8,7 +8,7 @@ import numpy as np
 
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.progress import Progress
-from eac_widgets.analysis.stability.convergence import settling
+from eac_widgets.analysis.stability.convergence import settling_of
 from eac_widgets.core.result import Result
 from eac_widgets.plots.method.scatter import by_value
 from eac_widgets.plots.stability import convergence
@@ -17,7 +17,7 @@ from eac_widgets.widgets.base import controls
 from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Picture
 from eac_widgets.widgets.base.tab import Tab
-from eac_widgets.widgets.base.worker import Update, together
+from eac_widgets.widgets.base.worker import Draft, Update, together
 from eac_widgets.widgets.explorer.gestures import lassoed
 from eac_widgets.widgets.explorer.scene import Scene
 
@@ -45,7 +45,6 @@ class TrustTab(Tab):
             height=1.15,
             corners={"rows": ipywidgets.HBox([self._button])},
         )
-        self._settled_for: Result | None = None
 
     def _select(self) -> None:
         if scene := self.dashboard.shown:
@@ -69,18 +68,16 @@ class TrustTab(Tab):
                 self.memo("rows", (result, scene.names), lambda: _listing(scene)),
             ),
         ]
-        if self._settled_for is not result:
-            updates += [
+        yield Draft(
+            together(
+                *updates,
                 partial(self.board.hide, "settling"),
                 partial(show_words, controls.paragraphs("Growing other ensembles to compare…")),
-            ]
-        yield together(*updates)
-
-        settled = self.memo(
-            "settling", result, lambda: settling(result, options=scene.options, progress=progress)
+            )
         )
-        self._settled_for = result
+        settled = self.memo("settling", result, lambda: settling_of(scene.reruns, progress))
         yield together(
+            *updates,
             canvases["settling"].paint(settled),
             self.board.hide,
             partial(show_words, controls.paragraphs(settled.verdict, settled.note)),

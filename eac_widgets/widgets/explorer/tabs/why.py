@@ -7,7 +7,7 @@ from functools import partial
 import ipywidgets
 
 from eac_widgets._support.progress import Progress
-from eac_widgets.analysis.diagnosis.findings import Diagnosis, Finding, diagnose
+from eac_widgets.analysis.diagnosis.findings import Diagnosis, Finding, diagnosis_drafts
 from eac_widgets.plots.base.chart import Chart
 from eac_widgets.plots.base.marks import Points
 from eac_widgets.plots.diagnosis import points, votes
@@ -16,7 +16,7 @@ from eac_widgets.widgets.base.board import Board
 from eac_widgets.widgets.base.canvas import Picture
 from eac_widgets.widgets.base.row_names import RowNames
 from eac_widgets.widgets.base.tab import Tab
-from eac_widgets.widgets.base.worker import Update, together
+from eac_widgets.widgets.base.worker import Draft, Update, together
 from eac_widgets.widgets.explorer.gestures import lassoed
 from eac_widgets.widgets.explorer.scene import Scene
 
@@ -88,26 +88,34 @@ class WhyTab(Tab):
         self._show_words(None, None)
 
     def work(self, scene: Scene, progress: Progress) -> Iterator[Update]:
-        result, canvases, truth = scene.result, self.board.canvases, scene.data.truth
-        diagnosis = self.memo(
-            "diagnosis",
-            (result, scene.data),
-            lambda: diagnose(result, truth, options=scene.options, progress=progress),
-        )
+        drafts = diagnosis_drafts(scene.reruns, scene.data.truth, progress)
+        for diagnosis in self.memo.unfolding("diagnosis", (scene.result, scene.data), drafts):
+            update = self._paint(diagnosis, scene)
+            yield update if diagnosis.complete else Draft(update)
+
+    def _paint(self, diagnosis: Diagnosis, scene: Scene) -> Update:
+        canvases, evidence, doubts = self.board.canvases, diagnosis.evidence, diagnosis.doubts
         rows = ["disputed unstable", "disputed unstable", "words words"]
-        if diagnosis.evidence and self._all.value:
+        if evidence and self._all.value:
             rows = ["bridging votes", "links cuts"]
-        elif diagnosis.evidence:
+        elif evidence:
             rows = [f"merge {_cause(diagnosis)[1]}", "merge words"]
-        shown = " ".join(rows).split()
+        # A draft keeps the places of what it cannot show yet, so that nothing moves later.
+        known = {"merge", *_CHARTS} if evidence else {"disputed"} if doubts else set()
+        if doubts and doubts.n_seeds:
+            known.add("unstable")
+        shown = known.intersection(" ".join(rows).split())
+        # The panels read only these, which the drafts share with the complete diagnosis.
+        drawn = self.memo("drawn", (evidence, doubts), lambda: diagnosis)
 
         def map_of(name: str) -> Chart:
-            return self.memo(name, (diagnosis, scene.points), lambda: _map(name, diagnosis, scene))
+            return self.memo(name, (drawn, scene.points), lambda: _map(name, drawn, scene))
 
-        yield together(
+        return together(
             self.board.link(scene.cursor),
-            *(canvases[name].paint(diagnosis) for name in _CHARTS if name in shown),
+            *(canvases[name].paint(drawn) for name in _CHARTS if name in shown),
             *(canvases[name].paint(map_of(name)) for name in _MAPS if name in shown),
+            partial(self.board.hide, *canvases.keys() - shown),
             partial(self.board.arrange, _mosaic(*rows)),
             partial(self._show_words, diagnosis, scene),
         )
@@ -135,6 +143,10 @@ def _mosaic(*rows: str) -> list[str]:
 
 
 def _cause(diagnosis: Diagnosis) -> tuple[str, str]:
+    if not diagnosis.complete and diagnosis.evidence:
+        return "The result misses the classes. Trying other settings to find the cause…", "."
+    if not diagnosis.complete:
+        return "Trying other linkages and seeds…", ""
     if diagnosis.evidence is None:
         doubted = "Without true classes, these are the points that the method is unsure of."
         return (
