@@ -25,6 +25,7 @@ from eac_widgets._kernels.linkage.point_sources import points_source, table_sour
 from eac_widgets._kernels.linkage.trees import link
 from eac_widgets._kernels.neighbours.nearest_point import nearest_points
 from eac_widgets._kernels.votes.counted import counted_votes, tally_pairs
+from eac_widgets._kernels.votes.labels import LEFT_OUT
 from eac_widgets._kernels.votes.links import links_of
 from eac_widgets._kernels.votes.listed import pairs_joined
 from eac_widgets._kernels.votes.matching import strongest_leaves
@@ -94,6 +95,10 @@ def _steps() -> Iterator[Step]:
     yield partial(strongest_leaves, listed, few, np.arange(len(few)))
     yield from _on_votes(listed)
     yield from _on_votes(broad)
+    # Rows that a partition leaves out take other paths.
+    gapped = [np.where(labels > 0, labels, LEFT_OUT) for labels in (few, many)]
+    yield from (partial(link, counted_votes(each, 1, no_progress), "single") for each in gapped)
+    yield partial(links_of, list_votes(gapped[0]), 1.0)
     for together, held in (narrow, narrow), (broad, narrow), (broad, broad):
         yield partial(tally_pairs, together.together, held.together, broad.total)
 

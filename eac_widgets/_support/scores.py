@@ -11,7 +11,9 @@ def _counts(a: Ints, b: Ints) -> tuple[Ints, Ints, Ints]:
     """The sizes of the non-empty groups of a, of b, and of their intersections."""
     joint = a.astype(np.int64) * (int(b.max(initial=0)) + 1) + b
     in_a, in_b = np.bincount(a), np.bincount(b)
-    return in_a[in_a > 0], in_b[in_b > 0], np.unique(joint, return_counts=True)[1]
+    small = len(in_a) * len(in_b) <= 4 * len(joint)  # Then a whole table is quicker than a sort.
+    in_both = np.bincount(joint) if small else np.unique(joint, return_counts=True)[1]
+    return in_a[in_a > 0], in_b[in_b > 0], in_both[in_both > 0]
 
 
 def _scored(truth: Ints, labels: Ints) -> tuple[Ints, Ints]:

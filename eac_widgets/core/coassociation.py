@@ -14,6 +14,10 @@ from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.progress import Progress, no_progress
 from eac_widgets.core.weighting import list_votes
 
+_ALWAYS_COUNTED = 3000
+_SHATTERED = 512
+"""With more clusters than this, counting finds few partitions that it can skip."""
+
 
 class Coassociation:
     """The evidence in ``partitions``, an (n, n_partitions) array of labels.
@@ -41,11 +45,17 @@ class Coassociation:
         return self._listed
 
     def distances(
-        self, n_jobs: int | None = None, progress: Progress = no_progress
+        self,
+        n_jobs: int | None = None,
+        progress: Progress = no_progress,
+        most_counted: int = _ALWAYS_COUNTED,
     ) -> CountedVotes | ListedVotes:
-        """``total · (1 − C)``, a row at a time, as the tree builders read it."""
+        """``total · (1 − C)``, a row at a time, as the tree builders read it.
+
+        Whole votes of fine partitions go into an n × n array up to ``most_counted`` rows.
+        """
         if self._source is None:
-            if self.weights is not None or self.weighting or self._has_few_votes():
+            if self.weights is not None or self.weighting or self._has_few_votes(most_counted):
                 self._source = self.listed(n_jobs, progress)
             else:
                 self._source = counted_votes(self.partitions, n_jobs, progress)
@@ -56,12 +66,14 @@ class Coassociation:
         weights = None if self.weights is None else self.weights[chosen]
         return type(self)(self.partitions[:, chosen], weights, self.weighting)
 
-    def _has_few_votes(self) -> bool:
+    def _has_few_votes(self, most_counted: int) -> bool:
         """Whether lists are as quick to read as an n × n array of counts."""
         n, n_partitions = self.partitions.shape
         if n > 8000 and n_partitions <= 32:
             return True
-        return n > 3000 and float(np.mean(1 / (self.partitions.max(axis=0).clip(0) + 1))) < 0.015
+        ks = self.partitions.max(axis=0).clip(0) + 1
+        most = most_counted if ks.max() <= _SHATTERED else _ALWAYS_COUNTED
+        return n > most and float(np.mean(1 / ks)) < 0.015
 
     def block(self, rows: Ints | None = None, columns: Ints | None = None) -> Floats:
         """``C[np.ix_(rows, columns)]``, where None means all."""

@@ -45,17 +45,17 @@ class NeighbourGraph(NamedTuple):
 def neighbour_graph_of(X: Matrix, work: Work) -> NeighbourGraph:
     """``neighbour_graph``, kept for the next seed or size of the ensemble."""
     work.progress("Finding neighbours", 0.0)
-    return work.memo("graph", id(X), lambda: (X, neighbour_graph(X)))[1]
+    return work.memo("graph", id(X), lambda: (X, neighbour_graph(X, work.n_jobs)))[1]
 
 
-def neighbour_graph(X: Matrix) -> NeighbourGraph:
+def neighbour_graph(X: Matrix, n_jobs: int | None = None) -> NeighbourGraph:
     """The ranked edges between the rows of ``X``. Equal rows count as one neighbour."""
     firsts = first_copies(X)
     rows = np.arange(len(firsts))
     distinct, copies = rows[firsts == rows], rows[firsts != rows]
     edges, ranks = np.column_stack([copies, firsts[copies]]), np.zeros(len(copies), np.uint8)
     if count := min(MOST_NEIGHBOURS, len(distinct) - 1):
-        neighbours, distances = nearest_neighbours(X[distinct], count)
+        neighbours, distances = nearest_neighbours(X[distinct], count, n_jobs)
         pairs, their_ranks = rank_edges(neighbours, distances, _reach(distances))
         edges, ranks = np.vstack([edges, distinct[pairs]]), np.append(ranks, their_ranks)
     order = np.argsort(ranks, kind="stable")

@@ -11,7 +11,7 @@ from eac_widgets._kernels.linkage.trees import link, linkage_matrix
 from eac_widgets._kernels.votes.labels import FIRST_CLUSTER, LEFT_OUT
 from eac_widgets._kernels.votes.listed import ListedVotes, only_rows
 from eac_widgets._kernels.votes.matching import distinct_rows
-from eac_widgets._support.arrays import Floats
+from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.progress import Progress
 from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
@@ -19,18 +19,23 @@ from eac_widgets.core.tree import Tree
 
 _FEWEST_ROWS = 1000
 _MOST_PARTITIONS = 32
+_MOST_COUNTED = 6000
+"""These trees read whole rows in no order, for which counts stay quicker than lists for longer."""
 _LINKAGES = ("single", "average", "complete", "weighted")
 
 
-def link_votes(evidence: Coassociation, work: Work, linkage: str) -> Tree:
-    """The tree on 1 − C."""
+def link_votes(
+    evidence: Coassociation, work: Work, linkage: str, sizes: Ints | None = None
+) -> Tree:
+    """The tree on 1 − C. For average linkage, ``sizes`` says how many rows each stands for."""
     n, n_partitions = evidence.partitions.shape
     promising = n >= _FEWEST_ROWS and n_partitions <= _MOST_PARTITIONS and linkage in _LINKAGES
-    if promising and evidence.partitions.min() != LEFT_OUT:
+    if promising and sizes is None and evidence.partitions.min() != LEFT_OUT:
         listed = evidence.listed(work.n_jobs, work.progress)
         return Tree(_link_distinct_rows(listed, linkage, work.progress))
-    source = evidence.distances(work.n_jobs, work.progress)
-    return Tree(link(source, linkage, source.total, work.progress))
+    source = evidence.distances(work.n_jobs, work.progress, _MOST_COUNTED)
+    weights = None if sizes is None else sizes * 1.0
+    return Tree(link(source, linkage, source.total, work.progress, weights))
 
 
 def _link_distinct_rows(listed: ListedVotes, linkage: str, progress: Progress) -> Floats:

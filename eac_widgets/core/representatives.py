@@ -108,7 +108,7 @@ def leaves_of(X: Matrix, n_jobs: int | None = None, progress: Progress = no_prog
         return nearest_points(points(rows), X, n_jobs, progress)
 
     def neighbours(rows: Ints, count: int) -> Floats:
-        return nearest_neighbours(points(rows), count)[1]
+        return nearest_neighbours(points(rows), count, n_jobs)[1]
 
     rows, of_row = choose_leaves(X.shape[0], assign, neighbours)
     return Leaves(rows, of_row, points(rows))

@@ -3,8 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
 
 from eac_widgets._kernels.linkage.greedy import Graph, merge_greedily
+from eac_widgets._kernels.linkage.trees import link
 from eac_widgets._kernels.votes import links
 from eac_widgets._support.progress import no_progress
 from eac_widgets.core.coassociation import Coassociation
@@ -25,6 +28,30 @@ def test_links_are_the_coassociation(weighting):
     graph, C = links_and_block(evidence)
     np.testing.assert_allclose(graph.toarray(), C, atol=1e-6)
     assert graph.nnz == np.count_nonzero(C)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("lowest", [0, -1, -2])
+def test_counts_and_lists_of_alike_rows_agree_with_a_plain_count(lowest, weighted):
+    """Neighbours share most labels, so the kernels skip partitions and carry sums over."""
+    random = np.random.default_rng(0)
+    line, ks = random.random((700, 1)), random.integers(2, 600, 40)
+    partitions = (line * ks + random.random(40)).astype(int)
+    partitions[(random.random(partitions.shape) < 0.05) & (lowest < 0)] = lowest
+    weights = random.random(40) if weighted else np.ones(40)
+    together = ((partitions[:, None] == partitions) & (partitions >= 0)) @ weights
+    C = together / (((partitions[:, None] != -2) & (partitions != -2)) @ weights)
+    np.fill_diagonal(C, 0)
+    for found in links_and_block(Coassociation(partitions, weights if weighted else None)):
+        np.testing.assert_allclose(sparse.csr_array(found).toarray(), C, atol=1e-6)
+
+
+def test_single_linkage_breaks_ties_alike_on_counts_and_on_lists():
+    evidence = Coassociation(np.random.default_rng(0).integers(-1, 6, (300, 7)))
+    counted, listed = (link(each, "single") for each in (evidence.distances(), evidence.listed()))
+    np.testing.assert_array_equal(counted, listed)
+    distances = squareform(7 * (1 - evidence.block()), checks=False)
+    np.testing.assert_allclose(counted[:, 2], linkage(distances, "single")[:, 2])
 
 
 def test_too_many_links_are_sampled_alike_from_both_ends(monkeypatch):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eac_widgets._kernels.distance_source import DistanceSource, write_row
-from eac_widgets._kernels.jit import kernel, method
+from eac_widgets._kernels.jit import kernel, method, subroutine
 from eac_widgets._kernels.linkage.distance_rows import (
     DONE,
     STOP,
@@ -16,7 +16,10 @@ from eac_widgets._kernels.linkage.distance_rows import (
 )
 from eac_widgets._kernels.linkage.point_sources import measure
 from eac_widgets._kernels.tiles import move_point, read_point
+from eac_widgets._kernels.votes.counted import CountedVotes
 from eac_widgets._support.arrays import Floats, Ints
+
+_HALF = 2**16 - 1
 
 
 class InPlace(NamedTuple):
@@ -84,3 +87,42 @@ def _grow(
         keep_lesser(to_tree, row, count)
         place = nearest(to_tree[: padded(count)], 0.0)
         pairs[step, 1], heights[step] = names[place], to_tree[place]
+
+
+def spanning_tree_of_counts(
+    votes: CountedVotes, pairs: Ints, heights: Floats, status: Ints
+) -> None:
+    """The same tree, ties and all, straight from the counts where every partition holds all rows.
+
+    A key has a point's most votes with the tree in its upper half, and in its lower half a rank
+    that puts the first point highest. So the next point is that of the highest key.
+    """
+    masks = (_HALF << 16 | _HALF - votes.places.argsort()).astype(np.uint32)
+    _grow_by_keys(votes, pairs, heights, status, masks, np.zeros_like(masks))
+
+
+@kernel
+def _grow_by_keys(
+    votes: CountedVotes, pairs: Ints, heights: Floats, status: Ints, masks: Ints, keys: Ints
+) -> None:
+    point = 0
+    for step in range(votes.n - 1):
+        if status[STOP]:
+            return
+        status[DONE], pairs[step, 0] = step, point
+        place = votes.places[point]
+        keys[place] = masks[place] = 0
+        best = _raise_keys(votes.together[place], masks, keys)
+        point = _HALF - (best & _HALF)
+        pairs[step, 1], heights[step] = point, votes.total - (best >> 16)
+
+
+@subroutine
+def _raise_keys(together: Ints, masks: Ints, keys: Ints) -> int:
+    """And return the highest. A mask stamps the rank on a key, or clears that of a tree's point."""
+    best = np.uint32(0)
+    for j in range(len(keys)):
+        offer = np.uint32((np.uint32(together[j]) << np.uint32(16) | np.uint32(_HALF)) & masks[j])
+        keys[j] = key = max(keys[j], offer)
+        best = max(best, key)
+    return int(np.intp(best))

@@ -9,8 +9,14 @@ from eac_widgets._kernels.linkage.chain import neighbour_chain
 from eac_widgets._kernels.linkage.distance_rows import watch
 from eac_widgets._kernels.linkage.divisive import Division, divide
 from eac_widgets._kernels.linkage.point_sources import Points
-from eac_widgets._kernels.linkage.prim import InPlace, Packed, spanning_tree
+from eac_widgets._kernels.linkage.prim import (
+    InPlace,
+    Packed,
+    spanning_tree,
+    spanning_tree_of_counts,
+)
 from eac_widgets._kernels.union_find import find_root
+from eac_widgets._kernels.votes.counted import CountedVotes
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.progress import Progress, no_progress
 
@@ -43,6 +49,8 @@ def link(
             outside = Packed(source.tiles.copy(), source.absolute, source.points[0].copy())
             spanning_tree(outside, pairs, heights, status)
             heights[:] = heights**source.power
+        elif isinstance(source, CountedVotes) and not len(source.held):
+            spanning_tree_of_counts(source, pairs, heights, status)
         else:
             spanning_tree(InPlace(source), pairs, heights, status)
 

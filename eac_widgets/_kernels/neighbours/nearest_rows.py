@@ -11,7 +11,7 @@ from eac_widgets._kernels import simd
 from eac_widgets._kernels.jit import kernel, subroutine
 from eac_widgets._kernels.neighbours.nearest_point import scaling_for
 from eac_widgets._kernels.simd import WIDTH
-from eac_widgets._kernels.threads import batches, run_jobs
+from eac_widgets._kernels.threads import batches, run_jobs, thread_count
 from eac_widgets._kernels.tiles import (
     MANY_FEATURES,
     Scaling,
@@ -25,6 +25,7 @@ from eac_widgets._support.progress import no_progress
 
 _MOST_FEATURES_IN_TILES = 64
 """Beyond this, a matrix product is quicker where the tiles' balls rule nothing out."""
+_WORTH_THREADS = 1000
 
 
 def placed(X: Matrix) -> Matrix:
@@ -60,7 +61,8 @@ def nearest_neighbours(X: Matrix, count: int, n_jobs: int | None = None) -> tupl
         return _among_tiles(X, count, n_jobs)
     points = placed(X)
     if dense and d < MANY_FEATURES:
-        distances, found = KDTree(points).query(points, range(2, count + 2))
+        workers = thread_count(n_jobs) if len(points) > _WORTH_THREADS else 1
+        distances, found = KDTree(points).query(points, range(2, count + 2), workers=workers)
     else:
         search = NearestNeighbors(n_neighbors=count, algorithm="brute").fit(points)
         distances, found = search.kneighbors()

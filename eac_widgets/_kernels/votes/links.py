@@ -8,6 +8,8 @@ from eac_widgets._kernels.distance_source import DistanceSource, write_row
 from eac_widgets._kernels.jit import kernel, subroutine
 from eac_widgets._kernels.simd import WIDTH
 from eac_widgets._kernels.threads import batches, run_jobs
+from eac_widgets._kernels.votes.labels import LEFT_OUT, alike_together
+from eac_widgets._kernels.votes.listed import ListedVotes, running_votes
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.progress import Progress, no_progress
 
@@ -26,28 +28,49 @@ def links_of(
     Also returns the share of the links that it holds.
     """
     n, scale, share, parts = source.n, float(scale), 1.0, {}
-    if n * n > MOST_LINKS:
-        probes = [_list_links(source, scale, share, i, i + 1)[2] for i in range(0, n, n // 100)]
-        share = min(1.0, MOST_LINKS / (n * float(np.mean(probes)) + 1))
+    listed = source if isinstance(source, ListedVotes) and source.labels.min() > LEFT_OUT else None
 
-    def run(rows: range) -> None:
-        parts[rows] = _list_links(source, scale, share, rows.start, rows.stop)
+    def list_links(rows: Ints) -> tuple[Floats, Ints, Ints]:
+        return _list_links(running_votes(listed) if listed else source, scale, share, rows)
+
+    if n * n > MOST_LINKS:
+        probes = list_links(np.arange(0, n, n // 100))[2]
+        share = min(1.0, MOST_LINKS / (n * float(probes.mean()) + 1))
+    order = alike_together(listed.labels) if listed else np.arange(n)
+
+    def run(places: range) -> None:
+        parts[places] = list_links(order[places.start : places.stop])
 
     jobs = batches(range(n), n_jobs, 5.0 * n)
     run_jobs(run, jobs, n_jobs, "Listing links", progress)
-    weights, columns, counts = map(np.concatenate, zip(*map(parts.pop, jobs), strict=True))
-    starts = np.append(0, counts.cumsum()).astype(np.int32)
+    starts = np.zeros(n + 1, np.int32)
+    starts[1 + order] = np.concatenate([parts[job][2] for job in jobs])
+    np.cumsum(starts, out=starts)
+    weights, columns = np.empty(starts[-1], np.float32), np.empty(starts[-1], np.int32)
+    for job in jobs:
+        _put_rows(order[job.start : job.stop], *parts.pop(job)[:2], starts, weights, columns)
     return sparse.csr_array((weights, columns, starts), (n, n)), share
 
 
+@kernel
+def _put_rows(
+    rows: Ints, weights: Floats, columns: Ints, starts: Ints, all_weights: Floats, all_columns: Ints
+) -> None:
+    read = 0
+    for row in rows:
+        for at in range(np.uintp(starts[row]), np.uintp(starts[row + 1])):
+            all_weights[at], all_columns[at] = weights[np.uintp(read)], columns[np.uintp(read)]
+            read += 1
+
+
 def _list_links(
-    source: DistanceSource, scale: float, share: float, first: int, stop: int
+    source: DistanceSource, scale: float, share: float, rows: Ints
 ) -> tuple[Floats, Ints, Ints]:
     """The weights and the columns of these rows' links, and how many each row has."""
-    room, counts = (stop - first) * source.n, np.empty(stop - first, np.int32)
+    room, counts = len(rows) * source.n, np.empty(len(rows), np.int32)
     weights, columns = np.empty(room, np.float32), np.empty(room, np.int32)
     distances = np.full(source.n + WIDTH, scale)
-    used = _scan(source, scale, share, first, weights, columns, counts, distances)
+    used = _scan(source, scale, share, rows, weights, columns, counts, distances)
     return weights[:used].copy(), columns[:used].copy(), counts
 
 
@@ -56,16 +79,17 @@ def _scan(
     source: DistanceSource,
     scale: float,
     share: float,
-    first: int,
+    rows: Ints,
     weights: Floats,
     columns: Ints,
     counts: Ints,
     distances: Floats,
 ) -> int:
     n, used, unlinked = source.n, 0, simd.fill(distances, scale)
-    for i in range(first, first + len(counts)):
+    for turn in range(len(rows)):
+        i, start = rows[turn], used
         write_row(source, i, distances)
-        distances[i], start = scale, used
+        to_itself, distances[i] = distances[i], scale
         for block in range(0, n, WIDTH):
             bits = simd.bits_at_most(unlinked, simd.load(distances, block)) ^ ((1 << WIDTH) - 1)
             while bits:
@@ -73,7 +97,7 @@ def _scan(
                 if share == 1 or _lot(min(i, j) * n + max(i, j)) < share:
                     at, used = np.uintp(used), used + 1
                     weights[at], columns[at] = 1 - distances[np.uintp(j)] / scale, j
-        counts[i - first] = used - start
+        counts[turn], distances[i] = used - start, to_itself
     return used
 
 

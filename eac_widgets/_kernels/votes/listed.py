@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from eac_widgets._kernels.jit import allocating_subroutine, kernel, read_only
-from eac_widgets._kernels.votes.labels import FIRST_CLUSTER, LEFT_OUT
+from eac_widgets._kernels.jit import allocating_subroutine, kernel, read_only, subroutine
+from eac_widgets._kernels.votes.labels import FIRST_CLUSTER, LEFT_OUT, NOISE
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 
 
@@ -30,19 +30,56 @@ class ListedVotes(NamedTuple):
         write_distances(self, self.labels[i], out)
 
 
+class RunningVotes(NamedTuple):
+    """The same where no row is left out, quicker if each row asked for is like the one before.
+
+    ``out`` must be as the last call left it, since only the clusters that differ are exchanged.
+    Sums of votes are exact, so the order does not change the distances.
+    """
+
+    n: int
+    listed: ListedVotes
+    last: Ints  # (n_partitions,) the labels of the row before, and at first LEFT_OUT
+
+    def write_row(self, i: int, out: Floats) -> None:
+        listed, last = self.listed, self.last
+        labels, changes = listed.labels[i], 0
+        for p in range(len(last)):
+            changes += labels[p] != last[p]
+        if 2 * changes > len(last):
+            for j in range(self.n):
+                out[j] = listed.total
+            for p in range(len(last)):
+                last[p] = NOISE
+        for p in range(len(last)):
+            if labels[p] != last[p]:
+                _add_vote(listed, p, last[p], 1.0, out)
+                _add_vote(listed, p, labels[p], -1.0, out)
+                last[p] = labels[p]
+
+
+def running_votes(listed: ListedVotes) -> RunningVotes:
+    return RunningVotes(listed.n, listed, np.full(len(listed.shares), LEFT_OUT, np.int16))
+
+
+@subroutine
+def _add_vote(listed: ListedVotes, partition: int, label: int, sign: float, out: Floats) -> None:
+    if label >= 0:
+        group = listed.firsts[partition] + FIRST_CLUSTER + label
+        vote = sign * listed.votes[group]
+        for at in range(np.uintp(listed.starts[group]), np.uintp(listed.starts[group + 1])):
+            out[listed.members[at]] += vote
+
+
 @allocating_subroutine
 def write_distances(listed: ListedVotes, labels: Ints, out: Floats) -> None:
     """The distances from a row that has these labels, one for each partition."""
-    n, total, _, firsts, starts, members, shares, votes = listed
+    n, total, _, firsts, starts, members, shares, _ = listed
     present, gaps = 0.0, 0
     for j in range(n):
         out[j] = total
     for p in range(len(labels)):
-        if labels[p] >= 0:
-            group = firsts[p] + FIRST_CLUSTER + labels[p]
-            vote = votes[group]
-            for j in members[starts[group] : starts[group + 1]]:
-                out[j] -= vote
+        _add_vote(listed, p, labels[p], -1.0, out)
         present += shares[p] * (labels[p] != LEFT_OUT)
         gaps += starts[firsts[p] + 1] - starts[firsts[p]]
     if gaps or present < total:
