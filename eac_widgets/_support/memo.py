@@ -13,10 +13,12 @@ class Memo:
         self._latest: dict[str, tuple[object, Any]] = {}
 
     def __call__(self, stage: str, inputs: object, compute: Callable[[], Value]) -> Value:
-        if stage not in self._latest or self._latest[stage][0] != inputs:
+        latest = self._latest.get(stage)  # Read once, as another thread may be at the same stage.
+        if latest is None or latest[0] != inputs:
+            del latest
             self._latest.pop(stage, None)  # Free the old output before the new one is made.
-            self._latest[stage] = inputs, compute()
-        return cast(Value, self._latest[stage][1])
+            latest = self._latest[stage] = inputs, compute()
+        return cast(Value, latest[1])
 
     def unfolding(self, stage: str, inputs: object, drafts: Iterator[Value]) -> Iterator[Value]:
         """Ever fuller ``drafts`` of an output or, once those have run to the end, the last only."""

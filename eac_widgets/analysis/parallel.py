@@ -13,14 +13,14 @@ Item = TypeVar("Item")
 Value = TypeVar("Value")
 _MOST_AT_ONCE = 4
 """Each may hold an n × n array."""
-_FEWEST_ROWS = 800
-"""On fewer, threads mostly wait for the interpreter."""
+_ROWS = range(800, 8001)
+"""On fewer, threads mostly wait for the interpreter. On more, those arrays are too large."""
 _POLL_SECONDS = 0.05
 
 
 def fits_at_once(n_rows: int, n_jobs: int | None, own_estimators: bool = False) -> int:
     """A user's estimators are run through joblib, and need not be safe on threads."""
-    alone = own_estimators or n_rows < _FEWEST_ROWS
+    alone = own_estimators or n_rows not in _ROWS
     return 1 if alone else min(thread_count(n_jobs), _MOST_AT_ONCE)
 
 

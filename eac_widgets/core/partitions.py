@@ -10,7 +10,7 @@ from eac_widgets._kernels.kmeans.runs import Subset, kmeans_runs
 from eac_widgets._kernels.neighbours.nearest_point import nearest_points
 from eac_widgets._kernels.threads import batches, run_jobs
 from eac_widgets._kernels.votes.labels import LEFT_OUT
-from eac_widgets._support.arrays import Floats, Ints, Matrix
+from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets._support.sampling import draw_between
 from eac_widgets._support.work import Work
 from eac_widgets.core.base_estimators import Bases, FittedBase, fit_members
@@ -40,6 +40,10 @@ class EnsemblePlan:
 
     def _ks(self, bits: Ints) -> Ints:
         return draw_between(*self.k_range, bits)
+
+    def is_coarse(self, numbers: Ints) -> Bools:
+        """Which of those partitions a recipe makes at a second, coarse scale."""
+        return np.full(len(numbers), False)
 
     @property
     def sees_all(self) -> bool:

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import eac_widgets as ew
-from eac_widgets.analysis.diagnosis.k_map import KMap
+from eac_widgets.analysis.diagnosis.k_map import MAP_LINKAGES, KMap
 from eac_widgets.core.options import Options
 
 X, Y = ew.make_dataset("moons", 150, noise=0.1)
@@ -116,6 +116,31 @@ def test_a_cell_of_the_k_map_is_a_whole_fit():
     )
     assert k_map.scores[1, 2, 5] == pytest.approx(adjusted_rand_score(Y, model.fit_predict(X)))
     assert np.isnan(k_map.scores[:, 5, 2]).all()
+
+
+@pytest.mark.filterwarnings("ignore::eac_widgets.TiedCutWarning")
+@pytest.mark.parametrize("recipe", ["classic", "auto"])
+def test_on_many_rows_the_k_map_estimates_whole_fits(recipe):
+    data, truth = ew.make_dataset("circles", 1800, factor=0.6, noise=0.02)
+    options = {"recipe": recipe, "n_partitions": 40, "random_state": 0}
+    maps = [KMap(data, truth, Options(2, n_jobs=n_jobs, **options)) for n_jobs in (1, 3)]
+    next(maps[1].fill())  # Work that was stopped goes on.
+    for k_map in maps:
+        list(k_map.fill())
+    assert not k_map.exact
+    np.testing.assert_array_equal(maps[0].scores, k_map.scores)
+    for i, j in (0, 0), (0, 1), (1, 8), (3, 6), (4, 4):
+        for scores, linkage in zip(k_map.scores, MAP_LINKAGES, strict=True):
+            model = ew.EAC(2, k_range=k_map.ks[[i, j]], linkage=linkage, **options)
+            expected = adjusted_rand_score(truth, model.fit_predict(data))
+            exact = linkage == "single" and j - i <= 1
+            assert scores[i, j] == pytest.approx(expected, abs=1e-9 if exact else 0.2)
+
+
+def test_the_k_map_takes_many_rows_of_one_value():
+    k_map = KMap(np.zeros((1600, 2)), np.arange(1600) % 3, Options(3, n_partitions=2))
+    list(k_map.fill())
+    assert np.nanmax(k_map.scores) < 0.01
 
 
 class BySign:

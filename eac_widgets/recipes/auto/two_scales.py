@@ -64,14 +64,14 @@ class TwoScales(EnsemblePlan):
     def _has_both_scales(self) -> bool:
         return self.k_range[0] < self.least_fine_k <= self.k_range[1]
 
-    def _is_coarse(self, numbers: Ints) -> Bools:
+    def is_coarse(self, numbers: Ints) -> Bools:
         """Multiples of the golden ratio spread them evenly over any stretch of the ensemble."""
         return np.asarray((numbers + 1) * _GOLDEN % 1 < self.coarse_share * self._has_both_scales)
 
     def _ks(self, bits: Ints) -> Ints:
         if not self._has_both_scales:
             return super()._ks(bits)
-        (low, high), coarse = self.k_range, self._is_coarse(np.arange(len(bits)))
+        (low, high), coarse = self.k_range, self.is_coarse(np.arange(len(bits)))
         # On a log scale, so that k from 2 to 4 is drawn as often as from 8 to 16.
         small = (low * (self.least_fine_k / low) ** (bits / 2.0**64)).astype(np.intp)
         return np.where(coarse, small, draw_between(self.least_fine_k, high, bits))
@@ -81,7 +81,7 @@ class TwoScales(EnsemblePlan):
     ) -> tuple[Ints, list[FittedBase | None]]:
         if self.bases or self.n_features:  # These are asked to see the features as they are.
             return super().partition(X, numbers, work)
-        points, coarse = fine_coordinates_of(X, work), self._is_coarse(numbers)
+        points, coarse = fine_coordinates_of(X, work), self.is_coarse(numbers)
         labels = np.empty((len(numbers), len(points)), np.int16)
         if not coarse.all():
             labels[~coarse] = super().partition(points, numbers[~coarse], work)[0]

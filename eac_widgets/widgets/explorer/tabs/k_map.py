@@ -56,12 +56,20 @@ class KMapTab(Tab):
             lambda: KMap(result.leaves.points, scene.of_leaves(truth), options),
         )
         title = headline(result.labels, truth).partition(" · NMI")[0]
-        words = f"Each cell is a whole fit, cut into {k} clusters. Click one to use its settings."
+        what = "is" if k_map.exact else "estimates"
+        words = [
+            f"Each cell {what} a whole fit, cut into {k} clusters. Click one to use its settings."
+        ]
+        if not k_map.exact:
+            words.append(
+                f"Cells share partitions, and average linkage reads {k_map.n_groups:,} rows that "
+                "stand for the rest. A fit may differ from its cell, as with another seed."
+            )
         yield together(
             self.board.link(scene.cursor),
             self.board.canvases["now"].paint(scene.scatter(title)),
             self._paint(scene, k_map),
-            partial(self._show, k_map, words),
+            partial(self._show, k_map, *words),
         )
         painted = time.monotonic()
         for _ in k_map.fill(progress):
@@ -84,8 +92,8 @@ class KMapTab(Tab):
             )
         )
 
-    def _show(self, k_map: KMap | None, words: str) -> None:
-        self._shown, self._words.value = k_map, controls.paragraphs(words)
+    def _show(self, k_map: KMap | None, *words: str) -> None:
+        self._shown, self._words.value = k_map, controls.paragraphs(*words)
         self.board.arrange(_MOSAIC if k_map else ["words"])
 
     def _choose(self, linkage: str, pointer: Pointer) -> None:
