@@ -1,5 +1,7 @@
 """The evidence for k, settling and the embedding, against fits that are made one by one."""
 
+import threading
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -11,7 +13,9 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 import eac_widgets as ew
+from eac_widgets._support.progress import no_progress
 from eac_widgets.analysis.embedding import embed
+from eac_widgets.analysis.parallel import map_concurrently
 
 pytestmark = pytest.mark.filterwarnings("ignore::eac_widgets.TiedCutWarning")
 X, Y = ew.make_dataset("blobs", 90)
@@ -53,6 +57,32 @@ def test_settling_is_that_of_separate_fits():
         assert row.ari_other_seeds == pytest.approx(ari(model.labels_, other.labels_))
     assert 1 < settled.enough < 40
     assert "40 partitions are enough" in settled.verdict
+
+
+def test_fits_side_by_side_give_the_same_answers():
+    data, truth = ew.make_dataset("circles", 900)
+    models = [refit(data, n_clusters=2, k_range=None, n_jobs=n_jobs) for n_jobs in (1, 3)]
+    for analysis in ew.settling, ew.diagnose, partial(ew.diagnose, y=truth):
+        alone, together = (repr(analysis(model)) for model in models)
+        assert alone == together
+
+
+def test_stopping_reaches_the_fits_that_are_under_way():
+    both, ended = threading.Barrier(2), threading.Semaphore(0)
+
+    def work(item, n_jobs, progress):
+        both.wait()
+        try:
+            while item:
+                progress("", 0.0)
+        finally:
+            ended.release()
+
+    found = map_concurrently(work, [0, 1], 2, 2, "", no_progress)
+    next(found)
+    found.close()
+    assert ended.acquire()
+    assert ended.acquire(timeout=60)
 
 
 def test_arbitrary_clusters_do_not_settle():

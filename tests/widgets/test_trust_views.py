@@ -8,6 +8,7 @@ import pytest
 from scipy import sparse
 
 import eac_widgets as ew
+from eac_widgets.widgets.base import worker
 from eac_widgets.widgets.base.canvas import Pointer
 
 X, _ = ew.make_dataset("blobs", 60, spread=0.3)
@@ -33,6 +34,48 @@ def test_a_click_chooses_k_without_repeating_the_analysis():
         assert ex.result.n_clusters == 5
         assert "k = 5" in words(board_of(ex))
         assert canvases["cdf"].frame is before
+
+
+def test_a_moved_cut_settles_as_a_fit_with_that_cut_does():
+    with closing(ew.Explorer(X, view="trust", random_state=0, **QUICK)) as ex:
+        for k in None, 7:
+            expected = ew.settling(ew.EAC(k, random_state=0, **QUICK).fit(X)).verdict
+            assert expected in words(board_of(ex.set(n_clusters=k)))
+
+
+def test_on_many_rows_trust_shows_every_other_size_and_says_so():
+    data, _ = ew.make_dataset("moons", 2100, noise=0.05)
+    full = ew.settling(ew.EAC(2, random_state=0, **QUICK).fit(data)).table
+    with closing(ew.Explorer(data, view="trust", n_clusters=2, random_state=0, **QUICK)) as ex:
+        board = board_of(ex)
+        shown = board.canvases["settling"].frame.call[1].table
+        assert f"Only the {len(shown)} sizes" in words(board)
+    assert len(shown) < len(full)
+    pd.testing.assert_frame_equal(shown, full.merge(shown[["n_partitions"]]))
+
+
+def test_pac_says_why_it_misses_the_rings():
+    with closing(ew.Explorer("circles", recipe="auto", view="choose_k")) as ex:
+        board = board_of(ex)
+        assert "separated groups" in ex.status.summary
+        assert "PAC: no stable round clusters" in board.canvases["pac"].description
+        assert "does hold separated groups, but PAC" in words(board)
+
+
+@pytest.mark.parametrize("view", ["why", "choose_k", "trust"])
+@pytest.mark.parametrize("truth", [None, np.arange(60) % 2])
+def test_drafts_end_in_what_quick_work_shows_at_once(view, truth, monkeypatch):
+    ends, updates = [], []
+    for delay in 0, np.inf:
+        monkeypatch.setattr(worker, "_DRAFTS_FROM", delay)
+        ex = ew.Explorer(X, true_labels=truth, view=view, synchronous=True, **QUICK)
+        with closing(ex):
+            board = board_of(ex)
+            shown = board.children[0].shown
+            ends.append([words(board), *(board.canvases[name].description for name in shown)])
+            updates.append(ex._worker.handovers)
+    assert ends[0] == ends[1]
+    assert updates[0] > updates[1] == 2  # The main panels, and then this tab.
 
 
 def test_the_button_selects_the_doubtful_rows_of_the_users_table():

@@ -156,7 +156,8 @@ def diagnosis_drafts(reruns: Reruns, y: Any, progress: Progress) -> Iterator[Dia
         return
     seen = (_wrong_cut if evidence.cut_scores.max() >= RIGHT else _mixing)(result, evidence)
     yield Diagnosis(result, f"ARI {evidence.score:z.2f}. {seen}", [], evidence, complete=False)
-    search = RepairSearch(reruns, evidence.truth, int(evidence.cut_scores.argmax()) + 1, progress)
+    best_k, strays = int(evidence.cut_scores.argmax()) + 1, len(evidence.strays) > 0
+    search = RepairSearch(reruns, evidence.truth, best_k, strays, progress)
     summary = f"ARI {evidence.score:z.2f}. {len(search.trials)} other settings were tried."
     findings = list(_explain(result, evidence, search))
     yield Diagnosis(result, f"{summary} {reruns.note}".strip(), findings, evidence)

@@ -44,12 +44,18 @@ class Trial:
 
 
 class RepairSearch:
-    """Tries other cuts, linkages and ranges of k, then checks the best on other seeds."""
+    """Tries other cuts, linkages and ranges of k, then checks the best on other seeds.
 
-    def __init__(self, reruns: Reruns, truth: Ints, best_k: int, progress: Progress) -> None:
+    Against ``strays`` it goes on to the default recipe, which alone is proof against them.
+    """
+
+    def __init__(
+        self, reruns: Reruns, truth: Ints, best_k: int, strays: bool, progress: Progress
+    ) -> None:
         self._reruns, self._truth = reruns, truth[reruns.leaves]
         self._n_classes = len(np.unique(self._truth[self._truth >= 0]))
         self._best_k, self.other_draws = best_k, reruns.other_draws
+        self._wants_default = strays and reruns.has_data and bool(self._changes(_DEFAULT_RECIPE))
         self._confirmed: dict[str, Trial] = {}
         self.baseline = ari(truth, reruns.result.cut.labels)
         self.trials: list[Trial] = []
@@ -86,9 +92,16 @@ class RepairSearch:
         return sum(settings.get("k_range") or ()) > sum(self._reruns.result.k_range)
 
     def _solved(self) -> bool:
-        """Whether the cut alone, or else a range of k with one to spare below it, is right."""
+        """Whether the cut alone, or else a range of k with one to spare below it, is right.
+
+        If some cut of the tree is right, the partitions are not to blame, and no range is needed.
+        """
         right = [t.settings for t in self.trials if t.score >= RIGHT and self._is_exact(t)]
         enough = [settings for settings in right if settings.keys() <= CUT]
+        sound = any(t.score >= RIGHT and t.settings.keys() <= CUT for t in self.trials)
+        tried_default = any(t.settings == self._changes(_DEFAULT_RECIPE) for t in self.trials)
+        if sound and (tried_default or not self._wants_default):
+            enough += [each for each in right if not each.get("k_range")]
         ranges = [each for each in right if self.is_finer(each) and "linkage" not in each]
         enough += [each for each in ranges if each["k_range"] != ranges[0]["k_range"]]
         best = self.best(lambda settings: settings in enough)
@@ -137,6 +150,8 @@ class RepairSearch:
         yield {}
         if not self._reruns.has_data:
             return
+        if self._wants_default:
+            yield _DEFAULT_RECIPE
         n = int(len(self._truth) * self._reruns.options.subsample)
         lows = {max(2, _round(rung * n**0.5)) for rung in _RUNGS}
         for low in sorted(low for low in lows if 2 * low <= n):
@@ -144,7 +159,7 @@ class RepairSearch:
                 yield {"k_range": k_range}
         if self._reruns.result.plan.n_partitions < _AMPLE_PARTITIONS // 4:
             yield {"n_partitions": _AMPLE_PARTITIONS}
-        if self._changes(_DEFAULT_RECIPE):
+        if self._changes(_DEFAULT_RECIPE) and not self._wants_default:
             yield _DEFAULT_RECIPE
 
     def _variations(self, ensemble: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -13,7 +13,7 @@ from eac_widgets.analysis.reruns import Reruns, Series
 from eac_widgets.core.options import Options
 
 SETTLED_ARI = 0.95
-_SIZES = 12
+_SIZES, _MANY_ROWS = 12, 2000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,10 +79,17 @@ def settling(
     return settling_of(Reruns(fitted, options), progress, n_seeds)
 
 
-def settling_of(reruns: Reruns, progress: Progress, n_seeds: int = 4) -> Settling:
+def settling_of(
+    reruns: Reruns, progress: Progress, n_seeds: int = 4, quick: bool = False
+) -> Settling:
+    """If ``quick``, it passes over every other size where there are many rows."""
     total, weights = reruns.result.plan.n_partitions, reruns.result.ensemble.weights
     first = 1 if weights is None else 1 + int(np.argmax(weights > 0))
     sizes = np.unique(np.geomspace(first, total, _SIZES).round().astype(int)).tolist()
+    note = reruns.note
+    if quick and len(reruns.leaves) > _MANY_ROWS and len(sizes) > _SIZES // 2:
+        sizes = sorted({first, *sizes[::-2]})
+        note += f" Only the {len(sizes)} sizes marked were tried, so it may settle between two."
 
     # From the largest down, so that the partitions are made in one go.
     changes = [{}, *({"n_partitions": size} for size in sizes[-2::-1])]
@@ -111,4 +118,4 @@ def settling_of(reruns: Reruns, progress: Progress, n_seeds: int = 4) -> Settlin
             f"{total:,} partitions are enough: from {enough:,} on, this ensemble and {others} "
             f"agree with the result to ARI {SETTLED_ARI} or more."
         )
-    return Settling(table, enough, verdict, reruns.note)
+    return Settling(table, enough, verdict, note.strip())

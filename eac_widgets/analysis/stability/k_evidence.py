@@ -135,11 +135,15 @@ def evidence_drafts(
         return replace(evidence, table=table, choices=evidence.choices | choice)
 
     series = [Series(draw, [UNCUT | {"n_clusters": k} for k in ks]) for draw in range(n_seeds)]
-    found = reruns.cuts(series, "Repeating with other seeds", progress)
+    stage = "Repeating with other seeds"
+    found = reruns.cuts(series, stage, progress)
     own, sample = next(found), sample_rows(n, _SILHOUETTE_ROWS)
     distances = _distances(reruns, reruns.leaves[sample])
-    evidence = with_measure("silhouette", [_silhouette(distances, c.labels[sample]) for c in own])
-    yield evidence
+    silhouettes = []
+    for cut in own:
+        progress(stage, 1 / n_seeds)
+        silhouettes.append(_silhouette(distances, cut.labels[sample]))
+    yield (evidence := with_measure("silhouette", silhouettes))
     pairs = (combinations(at_k, 2) for at_k in zip(own, *found, strict=True))
     yield with_measure(
         "agreement", [float(np.mean([ari(a.labels, b.labels) for a, b in at_k])) for at_k in pairs]

@@ -75,7 +75,9 @@ class TrustTab(Tab):
                 partial(show_words, controls.paragraphs("Growing other ensembles to compare…")),
             )
         )
-        settled = self.memo("settling", result, lambda: settling_of(scene.reruns, progress))
+        settled = self.memo(
+            "settling", result, lambda: settling_of(scene.reruns, progress, quick=True)
+        )
         yield together(
             *updates,
             canvases["settling"].paint(settled),
