@@ -1,6 +1,6 @@
 """Four opinions on k, side by side: lifetime, PAC, silhouette and agreement across seeds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
@@ -96,18 +96,28 @@ def evidence_for_k(
     (3, 3)
     """
     reruns = Reruns(fitted, options)
-    *_, evidence = evidence_drafts(reruns, k_range, progress, n_seeds)
-    if reruns.has_data and not monti:
-        result, (low, high) = reruns.result, evidence.table["k"].iloc[[0, -1]]
-        n_jobs = reruns.options.n_jobs
-        monti = quick_stability(result.leaves.points, (low, high), result.seed, n_jobs, progress)
-    return with_pac(evidence, monti, reruns)
+    result, n_jobs = reruns.result, reruns.options.n_jobs
+
+    def resample(k_range: tuple[int, int]) -> Stability | None:
+        if monti or not reruns.has_data:
+            return monti
+        return quick_stability(result.leaves.points, k_range, result.seed, n_jobs, progress)
+
+    *_, evidence = evidence_drafts(reruns, k_range, resample, progress, n_seeds)
+    return evidence
 
 
 def evidence_drafts(
-    reruns: Reruns, k_range: tuple[int, int] | None, progress: Progress, n_seeds: int = 4
+    reruns: Reruns,
+    k_range: tuple[int, int] | None,
+    resample: Callable[[tuple[int, int]], Stability | None],
+    progress: Progress,
+    n_seeds: int = 4,
 ) -> Iterator[EvidenceForK]:
-    """With one more of the ``choices`` each time, the quickest first. ``with_pac`` ends it."""
+    """The quick measures come first, and the last draft has all of them in its ``choices``.
+
+    ``resample`` gives Monti's analysis for a range of k, if there is data for one.
+    """
     result, n = reruns.result, len(reruns.leaves)
     if n < FEWEST_ROWS:
         raise ValueError(
@@ -144,20 +154,20 @@ def evidence_drafts(
         progress(stage, 1 / n_seeds)
         silhouettes.append(_silhouette(distances, cut.labels[sample]))
     yield (evidence := with_measure("silhouette", silhouettes))
+    monti = resample((low, high))  # The other seeds' fits go on meanwhile.
     pairs = (combinations(at_k, 2) for at_k in zip(own, *found, strict=True))
-    yield with_measure(
-        "agreement", [float(np.mean([ari(a.labels, b.labels) for a, b in at_k])) for at_k in pairs]
-    )
+    agreements = [float(np.mean([ari(a.labels, b.labels) for a, b in at_k])) for at_k in pairs]
+    yield _with_pac(with_measure("agreement", agreements), monti, reruns)
 
 
-def with_pac(evidence: EvidenceForK, monti: Stability | None, reruns: Reruns) -> EvidenceForK:
-    """The complete evidence, from the last draft and Monti's analysis, if there is one."""
+def _with_pac(evidence: EvidenceForK, monti: Stability | None, reruns: Reruns) -> EvidenceForK:
     table, note = evidence.table.copy(), evidence.note
     if monti:
         columns = ["pac", "reference_pac"]
         table[columns] = monti.table.set_index("k").reindex(table["k"])[columns].to_numpy()
     if monti and reruns.has_data:  # A sample may not show the gaps that all the rows do.
-        monti = replace(monti, verdict=verdict_of(monti.table, monti.k, reruns.result.structure))
+        verdict = verdict_of(monti.table, monti.k, reruns.result.structure)
+        monti = monti if verdict == monti.verdict else replace(monti, verdict=verdict)
     if not reruns.has_data:
         lack = "" if monti else " PAC needs the data."
         note = (

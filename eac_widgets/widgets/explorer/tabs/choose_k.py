@@ -13,8 +13,8 @@ from eac_widgets.analysis.stability.k_evidence import (
     evidence_drafts,
     quick_stability,
     usual_k_range,
-    with_pac,
 )
+from eac_widgets.analysis.stability.stable_k import Stability
 from eac_widgets.plots.stability.cdf import consensus_cdf
 from eac_widgets.plots.stability.flow import assignment_flow
 from eac_widgets.plots.stability.k_measures import k_measure_chart
@@ -51,37 +51,38 @@ class ChooseKTab(Tab):
         if result.tree.n_leaves < FEWEST_ROWS:
             yield self._show({}, f"Comparing numbers of clusters takes {FEWEST_ROWS} rows or more.")
             return
-        canvases, k = self.board.canvases, result.n_clusters
-        shaded = f"The shaded k = {k} is the current one. Click to choose another."
 
-        def measures(evidence: EvidenceForK) -> dict[str, Update]:
-            return {
-                name: canvases[name].paint(evidence.table, name, favoured, k)
-                for name, favoured in evidence.choices.items()
-            }
-
-        # A moved cut changes none of these inputs.
-        k_range, seed, monti = usual_k_range(result), result.seed, None
-        inputs = data, scene.metric, k_range, replace(options, **UNCUT)
-        drafts = evidence_drafts(scene.reruns, k_range, progress)
-        for draft in self.memo.unfolding("drafts", inputs, drafts):
-            yield Draft(self._show(measures(draft), shaded, "Measuring the rest…", draft.note))
-        if data.X is not None:
+        def resample(k_range: tuple[int, int]) -> Stability | None:
+            if data.X is None:
+                return None
             points = data.X if data.given else result.leaves.points  # Those follow the metric.
-            monti = self.memo(
+            return self.memo(
                 "monti",
-                (data, scene.metric, k_range, seed),
-                lambda: quick_stability(points, k_range, seed, options.n_jobs, progress),
+                (data, scene.metric, k_range, result.seed),
+                lambda: quick_stability(points, k_range, result.seed, options.n_jobs, progress),
             )
-        evidence = self.memo("evidence", inputs, lambda: with_pac(draft, monti, scene.reruns))
-        painted, words = measures(evidence), [shaded]
-        if monti and evidence.stability:
+
+        k_range = usual_k_range(result)
+        inputs = data, scene.metric, k_range, replace(options, **UNCUT)  # No cut changes them.
+        drafts = evidence_drafts(scene.reruns, k_range, resample, progress)
+        for evidence in self.memo.unfolding("evidence", inputs, drafts):
+            yield self._paint(evidence, result.n_clusters)
+
+    def _paint(self, evidence: EvidenceForK, k: int) -> Update:
+        canvases = self.board.canvases
+        painted = {
+            name: canvases[name].paint(evidence.table, name, favoured, k)
+            for name, favoured in evidence.choices.items()
+        }
+        words = [f"The shaded k = {k} is the current one. Click to choose another."]
+        if len(painted) < len(MEASURES):
+            return Draft(self._show(painted, *words, "Measuring the rest…", evidence.note))
+        if monti := evidence.stability:
             painted["cdf"] = canvases["cdf"].paint(monti)
             painted["flow"] = canvases["flow"].paint(monti)
             painted["delta_area"] = canvases["delta_area"].paint(monti.table, "delta_area", None, k)
-            verdict = evidence.stability.verdict
-            words += [f"{verdict} PAC resamples k-means, which looks for round clusters."]
-        yield self._show(painted, *words, evidence.note, monti.note if monti else "")
+            words += [f"{monti.verdict} PAC resamples k-means, which looks for round clusters."]
+        return self._show(painted, *words, evidence.note, monti.note if monti else "")
 
     def _show(self, painted: dict[str, Update], *words: str) -> Update:
         return together(
