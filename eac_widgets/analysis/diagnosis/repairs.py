@@ -59,10 +59,13 @@ class RepairSearch:
         self._confirmed: dict[str, Trial] = {}
         self.baseline = ari(truth, reruns.result.cut.labels)
         self.trials: list[Trial] = []
-        series = [Series(0, list(self._variations(each))) for each in self._ensembles()]
+        own, *others = (list(self._variations(each)) for each in self._ensembles())
+        recuts = [settings for settings in own if settings.keys() <= CUT]
+        rest = [settings for settings in own if settings not in recuts]
+        series = [Series(0, changes) for changes in (recuts, rest, *others)]
         self._progress, self._done = progress, 0.0
-        # The first needs no new partitions and often ends the search, so nothing runs beside it.
-        for part in series[:1], series[1:]:
+        # The first two need no new partitions and often end the search, so each runs alone.
+        for part in series[:1], series[1:2], series[2:]:
             with closing(reruns.cuts(part, _STAGE, self._report)) as found:
                 for (_, changes), cuts in zip(part, found, strict=True):
                     self.trials += map(self._trial, changes, cuts)
