@@ -15,7 +15,7 @@ _MOST_AT_ONCE = 4
 """Each may hold an n × n array."""
 _ROWS = range(800, 8001)
 """On fewer, threads mostly wait for the interpreter. On more, those arrays are too large."""
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.02
 
 
 def fits_at_once(n_rows: int, n_jobs: int | None, own_estimators: bool = False) -> int:

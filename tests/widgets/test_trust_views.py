@@ -67,13 +67,15 @@ def test_pac_says_why_it_misses_the_rings():
 def test_drafts_end_in_what_quick_work_shows_at_once(view, truth, monkeypatch):
     ends, updates = [], []
     for delay in 0, np.inf:
-        monkeypatch.setattr(worker, "_DRAFTS_FROM", delay)
+        monkeypatch.setattr(worker, "_DRAFTS_FROM", 0)
+        monkeypatch.setattr(worker, "_DRAFT_DELAY", delay)
         ex = ew.Explorer(X, true_labels=truth, view=view, synchronous=True, **QUICK)
         with closing(ex):
             board = board_of(ex)
             shown = board.children[0].shown
             ends.append([words(board), *(board.canvases[name].description for name in shown)])
             updates.append(ex._worker.handovers)
+            assert ex.set(selection=[1]).wait()._worker.handovers == updates[-1] + 2
     assert ends[0] == ends[1]
     assert updates[0] > updates[1] == 2  # The main panels, and then this tab.
 

@@ -18,7 +18,8 @@ Job = Callable[[Progress], Iterable[Update]]
 
 # Quick work is finished even when superseded, or nothing would show while a slider moves.
 _PATIENCE = 0.3
-_DRAFTS_FROM = 0.15
+_DRAFTS_FROM, _DRAFT_DELAY = 0.15, 0.03
+"""A draft is shown once its job is this old, if the work has gone on for that long after it."""
 _REPORT_EVERY = 0.12
 _IDLE_SECONDS = 20
 
@@ -135,21 +136,21 @@ class Worker:
         if job is None:
             return
         started = reported = time.monotonic()
-        waiting: Update | None = None
+        draft: Draft | None = None
+        due = 0.0
 
-        def offer(update: Update | None) -> None:
-            nonlocal waiting
-            early = isinstance(update, Draft) and time.monotonic() < started + _DRAFTS_FROM
-            waiting = update if early else None
-            if update and not early:
-                self._post(partial(self._show, update, number), answers=number)
+        def show(update: Update) -> None:
+            nonlocal draft
+            draft = None
+            self._post(partial(self._show, update, number), answers=number)
 
         def progress(stage: str, done: float) -> None:
             nonlocal reported
             now = time.monotonic()
             if self._closed or (self._changed > number and now > started + _PATIENCE):
                 raise Superseded
-            offer(waiting)
+            if draft and now >= due:
+                show(draft)
             if now > reported + _REPORT_EVERY:
                 reported = now
                 self._report(compiling.NOTICE if compiling.watcher.depth else stage, done)
@@ -161,8 +162,14 @@ class Worker:
         compiling.watcher.callbacks.add(announce_compiling)
         try:
             for update in job(progress):
-                offer(update)
-            offer(waiting.update if isinstance(waiting, Draft) else None)
+                if not isinstance(update, Draft):
+                    show(update)
+                    continue
+                if not draft:
+                    due = max(started + _DRAFTS_FROM, time.monotonic() + _DRAFT_DELAY)
+                draft = update
+            if draft:
+                show(draft)
         except Superseded:
             pass
         except Exception as failure:
