@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 from eac_widgets._support.progress import Progress
@@ -17,6 +18,8 @@ Job = Callable[[Progress], Iterable[Update]]
 
 # Quick work is finished even when superseded, or nothing would show while a slider moves.
 _PATIENCE = 0.3
+_DRAFTS_FROM, _DRAFT_DELAY = 0.15, 0.03
+"""A draft is shown once its job is this old, if the work has gone on for that long after it."""
 _REPORT_EVERY = 0.12
 _IDLE_SECONDS = 20
 
@@ -27,6 +30,16 @@ def together(*updates: Update) -> Update:
             part()
 
     return update
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An update that the job's next one replaces. Quick work skips it, and so does not flicker."""
+
+    update: Update
+
+    def __call__(self) -> None:
+        self.update()
 
 
 class Superseded(BaseException):
@@ -123,12 +136,21 @@ class Worker:
         if job is None:
             return
         started = reported = time.monotonic()
+        draft: Draft | None = None
+        due = 0.0
+
+        def show(update: Update) -> None:
+            nonlocal draft
+            draft = None
+            self._post(partial(self._show, update, number), answers=number)
 
         def progress(stage: str, done: float) -> None:
             nonlocal reported
             now = time.monotonic()
             if self._closed or (self._changed > number and now > started + _PATIENCE):
                 raise Superseded
+            if draft and now >= due:
+                show(draft)
             if now > reported + _REPORT_EVERY:
                 reported = now
                 self._report(compiling.NOTICE if compiling.watcher.depth else stage, done)
@@ -140,7 +162,14 @@ class Worker:
         compiling.watcher.callbacks.add(announce_compiling)
         try:
             for update in job(progress):
-                self._post(partial(self._show, update, number), answers=number)
+                if not isinstance(update, Draft):
+                    show(update)
+                    continue
+                if not draft:
+                    due = max(started + _DRAFTS_FROM, time.monotonic() + _DRAFT_DELAY)
+                draft = update
+            if draft:
+                show(draft)
         except Superseded:
             pass
         except Exception as failure:
