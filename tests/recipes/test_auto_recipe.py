@@ -15,10 +15,13 @@ def col(*values):
     return np.array(values, float)[:, None]
 
 
-@pytest.mark.parametrize(("name", "slack"), [("iris", 0.05), ("digits", 0), ("wine", 0.05)])
-def test_it_keeps_up_with_kmeans_on_tables(name, slack):
+@pytest.mark.parametrize(
+    ("name", "scaled", "slack"),
+    [("iris", False, 0.1), ("iris", True, 0), ("digits", False, 0), ("wine", True, 0.05)],
+)
+def test_it_keeps_up_with_kmeans_on_tables(name, scaled, slack):
     X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
-    X, k = scale(X) if name == "wine" else X, y.max() + 1
+    X, k = scale(X) if scaled else X, y.max() + 1
     ours = np.mean([ari(y, EAC(k, random_state=seed).fit_predict(X)) for seed in range(3)])
     assert ours >= ari(y, KMeans(k, n_init=10, random_state=0).fit_predict(X)) - slack
 

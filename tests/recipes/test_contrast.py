@@ -24,7 +24,7 @@ class Naive:
         return flow / (volumes[a].sum() * volumes[b].sum() / self.volumes.sum())
 
     def strength(self, a, b):
-        fine = self.tie(a, b, self.densities) + 0.02 * self.say**6 + 1e-7
+        fine = self.tie(a, b, self.densities) + 0.03 * self.say**6 + 1e-7
         return fine * self.overlaps[np.ix_(a, b)].mean() ** (5 * self.say**2)
 
     def valley(self, a, b):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import norm, qmc
 from sklearn import datasets
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.preprocessing import scale
@@ -75,10 +76,13 @@ def test_noisy_moons_get_two_clusters_or_say_that_k_is_open():
 
 
 def test_a_ball_that_rests_in_a_cup():
+    """Evenly spread, and thinning out towards the edges where the two meet."""
+
     def draw(seed):
-        X, y = groups([[0, 0], [0, 0]], [100, 170], seed)
-        angles = np.linspace(-1.3, 1.3, 170)
-        X[y == 1] = 0.7 * X[y == 1] + 4.5 * np.column_stack([np.sin(angles), -np.cos(angles)])
+        cube = qmc.Halton(2, seed=seed).random(270)
+        X, y = norm.ppf(cube), np.repeat([0, 1], [100, 170])
+        angles, radii = 2.6 * cube[100:, 0] - 1.3, 4.5 + 0.7 * X[100:, 1]
+        X[100:] = (radii * [np.sin(angles), -np.cos(angles)]).T
         return X, y
 
     assert sum(agreement(*draw(seed), seed) > 0.85 for seed in range(10)) >= 9

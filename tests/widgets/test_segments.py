@@ -159,13 +159,13 @@ def test_any_column_colours_the_points(explore):
 
 
 def test_a_name_stays_with_its_rows(explore):
-    ex = explore(table := birds()[::-1], n_clusters=3)
-    ex.cluster_names = {2: "Auk"}
-    for k, expected in ((2, {1: "Auk"}), (1, {}), (3, {2: "Auk"})):
+    ex = explore(table := birds(), n_clusters=3)
+    ex.cluster_names = {2: "Coot"}
+    for k, expected in ((2, {1: "Coot"}), (1, {}), (3, {2: "Coot"})):
         labelled = ex.set(n_clusters=k).labelled_table()
         assert ex.cluster_names == expected
         if expected:
-            assert (labelled["cluster_name"] == "Auk").equals(table["species"] == "Auk")
+            assert (labelled["cluster_name"] == "Coot").equals(table["species"] == "Coot")
     assert ex.load(table[::-1]).wait().cluster_names == {}
     with pytest.raises(ValueError, match="A named cluster must be a whole number"):
         ex.cluster_names = {"Coot": 0}

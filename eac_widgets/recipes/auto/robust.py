@@ -20,8 +20,9 @@ from eac_widgets.core.gaps import least_size
 from eac_widgets.core.tree import Tree
 from eac_widgets.recipes.auto.strength import Strengths, strengths_of
 
-_STRAY_LEAK = 0.2
-"""A small branch with less than this share of its links to the outside is made of strays."""
+_STRAY_LEAK, _MOST_LEAK = 0.07, 0.6
+"""A small branch is made of strays if the share of its links that lead outside is under this
+times the mean size of a branch over its own, up to a limit."""
 
 
 def robust_tree(evidence: Coassociation, work: Work) -> Tree:
@@ -73,8 +74,9 @@ def _join_strays(merged: _Merges, strengths: Strengths) -> _Merges:
     """Left to their weak links, they would be the last to merge and the first to be cut off."""
     labels, firsts = merged.branches()
     links, volumes, groups, sizes = strengths.among(labels, by_density=False)
-    leaks = links.sum(axis=1) - links.diagonal()
-    stray = (sizes < least_size(merged.n)) & (leaks < _STRAY_LEAK * (sizes + links.sum(axis=1)))
+    leaks = (links.sum(axis=1) - links.diagonal()) / (sizes + links.sum(axis=1))
+    limits = np.minimum(_STRAY_LEAK * sizes.mean() / sizes, _MOST_LEAK)
+    stray = (sizes < least_size(merged.n)) & (leaks < limits)
     strays, hosts = np.flatnonzero(stray), np.flatnonzero(~stray)
     if not len(strays) or not len(hosts):
         return merged

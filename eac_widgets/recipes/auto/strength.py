@@ -30,7 +30,7 @@ DENSITY_POWER = 2
 """In a plane, the size of a k-means cluster grows as the square root of the density."""
 COARSE_PAIRS = 3
 """A partition is coarse if it joins this many times the pairs that the median one does."""
-FULL_SHARE, FULL_EXPONENT, FULL_FLOOR = 0.3, 5.0, 0.02
+FULL_SHARE, FULL_EXPONENT, FULL_FLOOR = 0.3, 5.0, 0.03
 """Where this share of the partitions is coarse, they have this much say."""
 _EXPONENT_POWER, _FLOOR_POWER = 2, 6
 """Both rise late, as a few coarse votes must not cut a thin shape, nor overrule a gap."""
