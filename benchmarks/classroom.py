@@ -4,6 +4,7 @@ Give the number of visitors, 30 by default. Each is a page of Chromium on this c
 the slider at random moments. Linux only, for its count of memory. Exits with 1 if a page fails.
 """
 
+import subprocess
 import sys
 import tempfile
 import time
@@ -15,7 +16,7 @@ from playwright.sync_api import Error, sync_playwright
 
 from benchmarks.latency import spread
 from benchmarks.timing import print_table
-from tests.browser.lab import SLOW, Page, app_server, launch_chromium
+from tests.browser.lab import COMMAND, SLOW, Page, app_server, launch_chromium
 
 MOVES = 20
 MEAN_PAUSE_MS = 3000
@@ -65,6 +66,13 @@ def cpu_seconds(processes):
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
+def fault_of(visitor, delays):
+    """Empty if the page worked throughout."""
+    shown = visitor.page.locator("[data-state=error], [data-state=gone]").all_inner_texts()
+    lost = [f"Move {len(delays)} got no picture."] * bool(np.isnan(delays).any())
+    return " ".join(map(str, [*lost, *shown, *visitor.errors]))
+
+
 def lesson(browser, count):
     """The row of the table, and whether a page failed."""
     with (
@@ -81,12 +89,9 @@ def lesson(browser, count):
         for visitor in visitors:
             visitor.page.evaluate(_STUDENT, [MOVES, MEAN_PAUSE_MS])
         delays = [visitor.page.evaluate("window.delays") for visitor in visitors]
-        good = sum(
-            np.isfinite(times).all()
-            and not visitor.errors
-            and not visitor.page.locator("[data-state=error], [data-state=gone]").count()
-            for visitor, times in zip(visitors, delays, strict=True)
-        )
+        faults = [fault_of(*each) for each in zip(visitors, delays, strict=True)]
+        good = faults.count("")
+        print(*filter(None, faults), sep="\n", file=sys.stderr)
         everyone = np.concatenate(delays)
         cpu = (cpu_seconds([server, *kernels]) - cpu_before) / len(everyone)
         # The proportional size counts a library that the kernels share only once.
@@ -100,9 +105,9 @@ def lesson(browser, count):
 
 def main():
     count = int(sys.argv[1]) if sys.argv[1:] else 30
+    subprocess.run([COMMAND, "compile"], check=True, capture_output=True)
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
-        lesson(browser, 1)  # Compiles, if need be.
         rows, failed = zip(*(lesson(browser, n) for n in sorted({1, count})), strict=True)
     header = ["visitors", "pages that failed", "until all have a picture, s", "MB each"]
     print_table([*header, "delay, median / 95th percentile, ms", "server's CPU a move, ms"], rows)

@@ -1,5 +1,6 @@
 """The dashboards as an app: Voilà, with a kernel for each visitor for as long as they stay."""
 
+import asyncio
 import math
 import os
 import tempfile
@@ -15,14 +16,21 @@ from voila.app import Voila
 
 _CELL = "from eac_widgets.widgets.app import App\nApp()"
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
+_SPARE_CORES = max((os.cpu_count() or 1) - 1, 1)  # One is left for those who are at work.
 # In milliseconds. A laptop that is shut closes no connection, and only misses its pings.
 _PINGS = {"ws_ping_interval": 5_000, "ws_ping_timeout": 45_000}
 
 
 class Visitors(AsyncMappingKernelManager):
-    """Ends a kernel that no page is connected to. Browsers do not reliably say that they leave."""
+    """Starts kernels in turn, and ends one that no page is connected to.
+
+    A whole class that started at once would starve each other until their pages time out. And
+    browsers do not reliably say that they leave.
+    """
 
     most = Int(30, help="Kernels at one time.").tag(config=True)
+    at_once = Int(_SPARE_CORES, help="Pages that load at one time.").tag(config=True)
+    longest_turn = Float(20, help="Seconds that a loading page holds up the next.").tag(config=True)
     grace = Float(45, help="Seconds that a kernel waits for its page to return.").tag(config=True)
 
     def __init__(self, **options: Any) -> None:
@@ -31,7 +39,9 @@ class Visitors(AsyncMappingKernelManager):
         self._starting = 0
         self._folders: dict[str, tempfile.TemporaryDirectory[str]] = {}
         self._left_at: dict[str, float] = {}
+        self._turn_ends: dict[str, asyncio.TimerHandle] = {}
         super().__init__(**options)  # type: ignore[no-untyped-call]
+        self._turns = asyncio.Semaphore(self.at_once)
 
     async def start_kernel(self, **options: Any) -> str:  # type: ignore[override]
         if len(self._folders) + self._starting >= self.most:
@@ -41,12 +51,27 @@ class Visitors(AsyncMappingKernelManager):
         folder = tempfile.TemporaryDirectory(prefix="eac-visitor-", ignore_cleanup_errors=True)
         options["env"] = {**options.get("env", os.environ), "TMPDIR": folder.name}
         self._starting += 1
+        await self._turns.acquire()
         try:
             kernel_id = await super().start_kernel(**options)
+        except BaseException:
+            self._turns.release()
+            raise
         finally:
             self._starting -= 1
         self._folders[kernel_id] = folder
+        loop = asyncio.get_running_loop()
+        self._turn_ends[kernel_id] = loop.call_later(self.longest_turn, self._end_turn, kernel_id)
         return kernel_id
+
+    def _end_turn(self, kernel_id: str) -> None:
+        if timer := self._turn_ends.pop(kernel_id, None):
+            timer.cancel()
+            self._turns.release()
+
+    def notify_connect(self, kernel_id: str) -> None:
+        super().notify_connect(kernel_id)  # type: ignore[no-untyped-call]
+        self._end_turn(kernel_id)
 
     def notify_disconnect(self, kernel_id: str) -> None:
         super().notify_disconnect(kernel_id)  # type: ignore[no-untyped-call]
@@ -62,6 +87,7 @@ class Visitors(AsyncMappingKernelManager):
             await super().cull_kernel_if_idle(kernel_id)  # type: ignore[no-untyped-call]
 
     def remove_kernel(self, kernel_id: str) -> Any:
+        self._end_turn(kernel_id)
         self._left_at.pop(kernel_id, None)
         if folder := self._folders.pop(kernel_id, None):
             folder.cleanup()
