@@ -9,7 +9,6 @@ import pytest
 from traitlets.config import Config
 
 import eac_widgets as ew
-from eac_widgets.widgets.dashboard import Dashboard
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -55,21 +54,6 @@ def readers_files(tmp_path, monkeypatch):
     genes = pd.Index([f"G{i}" for i in range(600)], name="gene")
     pd.DataFrame(levels, genes, samples).to_csv("expression.csv")
     pd.DataFrame({"diet": np.where(treated, "rich", "plain")}, samples).to_csv("samples.csv")
-
-
-@pytest.fixture
-def dashboards(monkeypatch):
-    """Every dashboard that is made, also one that an example gives no name."""
-    made, make = [], Dashboard.__init__
-
-    def make_and_note(dashboard, *arguments, **settings):
-        make(dashboard, *arguments, **settings)
-        made.append(dashboard)
-
-    monkeypatch.setattr(Dashboard, "__init__", make_and_note)
-    yield made
-    for dashboard in made:
-        dashboard.close()
 
 
 @pytest.mark.slow

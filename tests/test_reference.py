@@ -11,7 +11,6 @@ import pandas as pd
 import pytest
 
 import eac_widgets as ew
-from eac_widgets.widgets.dashboard import Dashboard
 
 ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "docs" / "api.md").read_text("utf-8")
@@ -103,21 +102,7 @@ def test_a_dashboard_describes_all_its_settings(name):
     assert described(docstring(name), r"\w+ settings") == settings
 
 
-@pytest.fixture
-def close_dashboards(monkeypatch):
-    opened, start = [], Dashboard.__init__
-
-    def start_and_note(self, *args, **kwargs):
-        start(self, *args, **kwargs)
-        opened.append(self)
-
-    monkeypatch.setattr(Dashboard, "__init__", start_and_note)
-    yield
-    for dashboard in opened:
-        dashboard.close()
-
-
-@pytest.mark.usefixtures("close_dashboards")
+@pytest.mark.usefixtures("dashboards")
 @pytest.mark.parametrize("name", [name for name in (*ENTRIES, *METHODS) if examples(name)])
 def test_the_example_gives_the_output_shown(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

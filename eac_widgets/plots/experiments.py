@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from eac_widgets._support.arrays import Ints
+from eac_widgets._support.checks import check_choice
 from eac_widgets._support.words import shorten
 from eac_widgets.analysis.experiments.repeats import GRID, Ranking, Repeats
 from eac_widgets.analysis.experiments.runs import trivial_methods
@@ -76,6 +77,7 @@ def repeat_grid(repeats: Repeats, method: str, *, ax: Axes | None = None) -> Axe
     --------
     >>> ax = ew.plots.repeat_grid(ew.compare(X="iris", n_repeats=2), "k-means")
     """
+    check_choice("method", method, dict.fromkeys(run.record["method"] for run in repeats.runs))
     return draw(repeats_chart(repeats, method, project(repeats.X)), axes_or_new(ax, 640, 350))
 
 

@@ -235,3 +235,10 @@ def test_only_methods_that_were_given_one_cluster_are_said_to_be():
     }
     assert repr(ew.compare(methods, "uniform", n_repeats=1)).endswith(": given, piped, mixture.")
     assert "k = 1" not in repr(ew.compare(methods, "moons", n_repeats=1))
+
+
+def test_labels_given_with_a_built_in_name_are_the_ones_scored():
+    X, _ = ew.make_dataset("iris")
+    halves = KMeans(2, n_init=10, random_state=0).fit_predict(X)
+    repeats = ew.compare({"k-means": KMeans(2, n_init=10)}, "iris", halves, n_repeats=1)
+    assert repeats.table["ari"].tolist() == [1]

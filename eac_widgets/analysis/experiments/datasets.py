@@ -16,7 +16,8 @@ Labelled = tuple[Any, Ints | None]
 
 def labelled(X: Any, y: Any) -> Labelled:
     if X is None or isinstance(X, str):
-        X, y = make_dataset(X or "circles")
+        X, own = make_dataset(X or "circles")
+        y = own if y is None else y
     X, y = intake(X), intake(y, "true labels", beside=X)
     return X, None if y is None else encode_classes(y, np.shape(X)[0])[0]
 

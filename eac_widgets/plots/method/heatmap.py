@@ -15,6 +15,7 @@ from eac_widgets.core.tree import Tree
 from eac_widgets.plots.base.chart import Axis, ByK, Chart, ColourBar
 from eac_widgets.plots.base.cuts import Cursor, cuts_of
 from eac_widgets.plots.base.drawing import draw
+from eac_widgets.plots.base.fitted import result_of
 from eac_widgets.plots.base.geometry import thin
 from eac_widgets.plots.base.marks import Bands, Matrix
 from eac_widgets.plots.base.style import ALERT, SHADES, axes_or_new, colours_of
@@ -123,7 +124,7 @@ def coassociation(
     >>> ax = ew.plots.coassociation(model)
     >>> ax = ew.plots.coassociation(model.coassociation_, model.linkage_matrix_, 3)
     """
-    result = getattr(C, "result_", C)
+    result = result_of(C)
     if hasattr(result, "evidence"):
         block, k = result.evidence.block, n_clusters or result.n_clusters
         tree = result.tree if Z is None else Tree(Z)

@@ -12,6 +12,7 @@ from eac_widgets.core.tree import Tree
 from eac_widgets.plots.base.chart import Axis, ByK, Chart
 from eac_widgets.plots.base.cuts import Cursor
 from eac_widgets.plots.base.drawing import draw
+from eac_widgets.plots.base.fitted import result_of
 from eac_widgets.plots.base.geometry import paths
 from eac_widgets.plots.base.marks import Boxes, Points, Strokes, Texts
 from eac_widgets.plots.base.style import PALETTE, axes_or_new, round_up
@@ -95,7 +96,7 @@ def lifetimes(
     >>> ax = ew.plots.lifetimes(ew.EAC(random_state=0).fit(X))
     >>> ax = ew.plots.lifetimes(ew.agnes(X), k_rule="gap")
     """
-    result = getattr(Z, "result_", Z)
+    result = result_of(Z)
     if hasattr(result, "tree"):
         tree, n_clusters = result.tree, n_clusters or (None if k_rule else result.n_clusters)
         k_rule = k_rule or result.plan.k_rule

@@ -14,12 +14,14 @@ from eac_widgets.core.tree import ROUNDING, Tree
 from eac_widgets.plots.base.chart import Axis, ByK, Chart
 from eac_widgets.plots.base.cuts import Cursor, cuts_of
 from eac_widgets.plots.base.drawing import draw
+from eac_widgets.plots.base.fitted import result_of
 from eac_widgets.plots.base.geometry import paths
 from eac_widgets.plots.base.marks import Bands, Mark, Points, Strokes
 from eac_widgets.plots.base.style import ALERT, MUTED, axes_or_new
 
 _CROWDED = 0.99
 """If two merges lie between this and 1, a linear axis cannot tell them apart."""
+_NINES = ("0", "0.9", "0.99", "0.999", "1 − 10⁻⁴", "1 − 10⁻⁵", "1 − 10⁻⁶")
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,9 @@ class HeightAxis:
         limits = (0.0, 1.04 * float(self.place(self.top)))
         if self.floor is None:
             return Axis(limits, self.label)
-        nines = [1 - 10.0**-power for power in range(7) if 10.0**-power > 2 * self.floor]
-        ticks = [(float(self.place(tick)), f"{tick:g}") for tick in (*nines, 1)]
+        nines = [(1 - 10.0**-power, text) for power, text in enumerate(_NINES)]
+        shown = [tick for tick in nines if 1 - tick[0] > 2 * self.floor]
+        ticks = [(float(self.place(tick)), text) for tick, text in (*shown, (1, "1"))]
         return Axis(limits, self.label, ticks)
 
 
@@ -158,7 +161,7 @@ def dendrogram(
     >>> ax = ew.plots.dendrogram(ew.EAC(random_state=0).fit(X))
     >>> ax = ew.plots.dendrogram(ew.agnes(X), height=0.8)
     """
-    result = getattr(Z, "result_", Z)
+    result = result_of(Z)
     fitted = hasattr(result, "tree")
     tree, cut = (result.tree, result.cut) if fitted else (Tree(Z), None)
     at_height = fitted and result.plan.distance_threshold is not None

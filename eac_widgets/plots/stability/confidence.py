@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from eac_widgets._support.arrays import Ints
 from eac_widgets._support.words import shorten
+from eac_widgets.plots.base.fitted import result_of
 from eac_widgets.plots.base.style import (
     INK,
     add_legend,
@@ -52,7 +53,7 @@ def cluster_confidence(
     >>> model = ew.EAC(3, random_state=0).fit(X)
     >>> ax = ew.plots.cluster_confidence(model, names={0: "seedlings"})
     """
-    ax, result = axes_or_new(ax), getattr(fitted, "result_", fitted)
+    ax, result = axes_or_new(ax), result_of(fitted)
     means, labels = result.cluster_confidence, result.cut.labels
     styles = cluster_styles(labels) if styles is None else styles
     shown = np.argsort(means, kind="stable")[: min(_MOST_BARS, np.isfinite(means).sum())]

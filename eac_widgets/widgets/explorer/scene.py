@@ -97,8 +97,9 @@ class Scene:
         result, metric = self.result, self.metric
         # The explanation gives the verdict where that has a say in k.
         untold = result.verdict and result.plan.cut_is_given and result.structure != "none"
-        parts = [f"{metric} distance" * (metric in ANGULAR and not self.data.given), result.note]
-        parts += [f"{result.structure} groups" if untold else "", result.explanation]
+        parts = [f"{metric} distance" * (metric in ANGULAR and not self.data.given)]
+        parts += [result.note.removesuffix("."), f"{result.structure} groups" if untold else ""]
+        parts += [result.explanation]
         return " · ".join(filter(None, parts))
 
     def labelled_table(self) -> pd.DataFrame:
