@@ -123,7 +123,7 @@ def test_kernels_compile_at_low_priority_for_as_long_as_the_server_runs(
     )  # A student's file must not be imported.
     before, started = set(psutil.Process().children()), []
 
-    def run(_):
+    def run(argv, **options):
         started.extend(set(psutil.Process().children()) - before)
         assert [process.nice() for process in started] == [19]
         until(lambda: any(tmp_path.glob("cache/*/*.pickle")), 300)
