@@ -169,6 +169,7 @@ def test_the_app_turns_away_one_visitor_too_many_until_another_has_left(tmp_path
 def test_the_app_asks_for_a_token_beyond_loopback(monkeypatch, ip, asks):
     app = Voila()
     monkeypatch.setenv("JUPYTER_PATH", "")
+    monkeypatch.setattr(cli, "version", lambda _: "8.1.0")  # The lowest versions have ipywidgets 7.
     monkeypatch.setattr(Voila, "launch_instance", lambda argv, **_: app.parse_command_line(argv))
     cli.main(["app", "--ip", ip])
     assert (app.ip, app.auto_token) == (ip, asks)
