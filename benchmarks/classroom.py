@@ -16,7 +16,7 @@ from playwright.sync_api import Error, sync_playwright
 
 from benchmarks.latency import spread
 from benchmarks.timing import print_table
-from tests.browser.lab import COMMAND, SLOW, Page, app_server, launch_chromium
+from tests.browser.lab import COMMAND, SLOW, Page, app_server, kernels_of, launch_chromium
 
 MOVES = 20
 MEAN_PAUSE_MS = 3000
@@ -84,7 +84,7 @@ def lesson(browser, count):
             sys.exit("No visitor got a picture.")
         for visitor in visitors:
             visitor.dashboard()
-        kernels = server.children()
+        kernels = kernels_of(server)
         cpu_before = cpu_seconds([server, *kernels])
         for visitor in visitors:
             visitor.page.evaluate(_STUDENT, [MOVES, MEAN_PAUSE_MS])

@@ -13,7 +13,7 @@ from voila.app import Voila
 from eac_widgets import cli
 from eac_widgets.course import pages
 from eac_widgets.course.notebooks import notebook_folder
-from tests.browser.lab import COMMAND, app_server, free_port, serving
+from tests.browser.lab import COMMAND, app_server, free_port, kernels_of, serving
 from tests.browser.waiting import until
 
 
@@ -159,8 +159,7 @@ def test_the_app_turns_away_one_visitor_too_many_until_another_has_left(tmp_path
                 urllib.request.urlopen(base)
             assert b"The app is full" in refusal.value.read()
             first.read()
-        # The other child, if it still runs, compiles.
-        kernel = max(server.children(), key=psutil.Process.create_time)
+        (kernel,) = kernels_of(server)
         kernel.wait(120)  # No page ever connected, and no beacon is sent.
         until(lambda: admits(base))  # The server frees the place just after the process ends.
 

@@ -11,7 +11,7 @@ import sys
 import time
 import urllib.request
 from ast import literal_eval
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -73,6 +73,16 @@ def app_server(folder, *options):
     no_visit = f"{base}voila/templates/lab/static/voila.js"
     with serving(command, no_visit, Path(folder, "log"), env=environment) as process:
         yield base, psutil.Process(process.pid)
+
+
+def kernels_of(server):
+    """Its children, without the one that compiles in the background."""
+    kernels = []
+    for child in server.children():
+        with suppress(psutil.NoSuchProcess):
+            if "ipykernel_launcher" in child.cmdline():
+                kernels.append(child)
+    return kernels
 
 
 class Server:

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import eac_widgets as ew
-from tests.browser.lab import SLOW, Page, app_server
+from tests.browser.lab import SLOW, Page, app_server, kernels_of
 from tests.browser.waiting import until
 
 
@@ -54,7 +54,7 @@ def test_an_upload_is_deleted_without_a_beacon_or_the_kernels_help(visit, birds,
     app, server = visit
     with (explorer := app.dashboard()).repaints("clusters"):
         explorer.upload(birds)
-    (copy,), (kernel,) = tmp_path.rglob(birds.name), server.children()
+    (copy,), (kernel,) = tmp_path.rglob(birds.name), kernels_of(server)
     kernel.suspend()  # Like one that hangs, it can only be killed.
     app.page.close(run_before_unload=False)
     until(lambda: not copy.exists())
