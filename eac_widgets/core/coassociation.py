@@ -9,7 +9,7 @@ import numpy as np
 
 from eac_widgets._kernels.distance_source import gather_similarities
 from eac_widgets._kernels.votes.counted import CountedVotes, counted_votes
-from eac_widgets._kernels.votes.listed import ListedVotes
+from eac_widgets._kernels.votes.listed import ListedVotes, only_rows
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.progress import Progress, no_progress
 from eac_widgets.core.weighting import list_votes
@@ -65,6 +65,13 @@ class Coassociation:
         """The evidence of some of the partitions."""
         weights = None if self.weights is None else self.weights[chosen]
         return type(self)(self.partitions[:, chosen], weights, self.weighting)
+
+    def among(self, rows: Ints) -> Self:
+        """The same evidence on some of the rows."""
+        part = type(self)(self.partitions[rows], self.weights, self.weighting)
+        if self.weighting:  # A cluster's weight depends on all its rows.
+            part._listed = only_rows(self.listed(), rows)
+        return part
 
     def _has_few_votes(self, most_counted: int) -> bool:
         """Whether lists are as quick to read as an n × n array of counts."""

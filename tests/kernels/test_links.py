@@ -19,7 +19,9 @@ def evidence_of(seed, n, count, k, **options):
 
 def links_and_block(evidence):
     source = evidence.distances()
-    return links.links_of(source, source.total)[0], evidence.block() * (1 - np.eye(len(evidence)))
+    return links.links_of(source, source.total)[0], np.maximum(
+        evidence.block(), np.eye(len(evidence))
+    )
 
 
 @pytest.mark.parametrize("weighting", [None, "local"])
@@ -41,7 +43,7 @@ def test_counts_and_lists_of_alike_rows_agree_with_a_plain_count(lowest, weighte
     weights = random.random(40) if weighted else np.ones(40)
     together = ((partitions[:, None] == partitions) & (partitions >= 0)) @ weights
     C = together / (((partitions[:, None] != -2) & (partitions != -2)) @ weights)
-    np.fill_diagonal(C, 0)
+    np.fill_diagonal(C, 1)
     for found in links_and_block(Coassociation(partitions, weights if weighted else None)):
         np.testing.assert_allclose(sparse.csr_array(found).toarray(), C, atol=1e-6)
 

@@ -60,18 +60,31 @@ def test_contrast_follows_its_definition(fit):
     def parting(a, b):
         return tie(a, b) + 0.1 * (1 / len(a) + 1 / len(b)) / 2
 
+    count = 28 + np.count_nonzero(model.linkage_matrix_[:, 2] > 0.9)  # 2√n more than the high ones
+
+    def own_split(side):
+        return next((j for j, (a, b) in enumerate(splits) if {*a, *b} == {*side}), count)
+
+    def sheds(split):
+        return min(map(len, split)) < 5
+
+    def holding(side):
+        if own_split(side) >= count:
+            return np.exp(np.median([np.log(tie(*low)) for low in splits[count - 14 : count]]))
+        split = splits[own_split(side)]
+        return max(tie(*split) + 1e-7, holding(max(split, key=len)) if sheds(split) else 0)
+
     for k in range(2, 5):
         hold = parted = 1
         for made in splits[: k - 1]:
             for side in made:
-                own = next(j for j, (a, b) in enumerate(splits) if {*a, *b} == {*side})
-                if own >= k - 1:
-                    hold *= (tie(*splits[own]) + 1e-7) ** (len(side) / 200)
+                if own_split(side) >= k - 1:
+                    hold *= holding(side) ** (len(side) / 200)
                     parted *= parting(*made) ** (len(side) / 200)
-        product, held = (hold / parted) ** 0.7, hold**0.75 * (tie(*splits[k - 1]) + 1e-7) ** 0.25
+        product = (hold / parted) ** 0.75
         for made in splits[: k - 1]:
-            neck = (held / parting(*made) / 4) ** 0.5
-            product *= np.clip(max(naive.valley(*made), neck), 1, 4) / 2.5
+            neck = (np.cbrt(hold**2 * min(map(holding, made))) / parting(*made) / 2) ** 0.5
+            product *= np.clip(max(naive.valley(*made), neck), 1, 1 if sheds(made) else 4) / 2.5
         assert model.lifetimes_[k - 1] == pytest.approx(np.log1p(product), rel=0.01)
 
 

@@ -27,7 +27,7 @@ def test_the_cut_of_the_tree_is_the_labels_for_any_k(seed, n, d, data):
     assert hierarchy.is_valid_linkage(Z)
     assert hierarchy.is_monotonic(Z)
     assert len(set(model.labels_)) == k
-    if not model.result_.cut.splits_tie:
+    if k < n and not model.result_.cut.splits_tie:
         assert ari(hierarchy.fcluster(Z, model.result_.cut.height, "distance"), model.labels_) == 1
 
 
@@ -57,6 +57,23 @@ def test_too_few_clusters_for_the_islands_joins_the_nearest():
 def test_a_threshold_cuts_where_scipy_does(height):
     model = EAC(distance_threshold=height, random_state=0).fit(blobs([(0, 0), (2, 0), (9, 0)])[0])
     assert ari(hierarchy.fcluster(model.linkage_matrix_, height, "distance"), model.labels_) == 1
+
+
+@pytest.mark.parametrize("weighting", [None, "local"])
+def test_equal_rows_merge_at_0_and_need_no_links(monkeypatch, weighting):
+    X, y = blobs([(0, 0), (9, 0)], 1000)
+    X = X.round()
+    monkeypatch.setattr(links, "MOST_LINKS", 15_000)
+    model = EAC(weighting=weighting, random_state=0).fit(X)
+    at_0 = hierarchy.fcluster(model.linkage_matrix_, 0, "distance")
+    assert ari(np.unique(model.partitions_, axis=0, return_inverse=True)[1].ravel(), at_0) == 1
+    assert model.result_.note == ""
+    assert ari(y, model.labels_) == 1
+
+
+def test_rows_that_are_always_noise_are_not_equal():
+    partitions = np.repeat([0, 1, -1], [20, 20, 5])[:, None].repeat(4, axis=1)
+    assert np.count_nonzero(consensus(partitions, linkage="robust").linkage_matrix[:, 2] == 0) == 38
 
 
 def test_it_needs_no_data():

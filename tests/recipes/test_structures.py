@@ -112,6 +112,25 @@ def test_many_groups_with_no_empty_space_between_them(d):
     )
 
 
+@pytest.mark.parametrize(("k", "d"), [(8, 100), (10, 300)])
+def test_rows_on_the_fringe_of_wide_groups_do_not_hide_them(k, d):
+    assert agreement(*groups(3.9 * np.eye(k, d), 250)) > 0.85
+
+
+def test_two_pairs_joined_by_thin_necks_beside_separate_groups():
+    def discs(seed):
+        random = np.random.default_rng(seed)
+        y = np.repeat(np.arange(6), 120)
+        cube = qmc.Halton(2, seed=seed).random(len(y))
+        centres = np.array([0, 2.4, 3.5j, 2.4 + 3.5j, 6, 6 + 3.5j])
+        points = centres[y] + cube[:, 0] ** 0.5 * np.exp(2j * np.pi * cube[:, 1])
+        neck = np.linspace(1.03, 1.37, 4) + 0.02j * random.normal(size=4)
+        points = np.concatenate([points, neck, neck + 3.5j])
+        return np.column_stack([points.real, points.imag]), [*y, 0, 0, 1, 1, 2, 2, 3, 3]
+
+    assert sum(agreement(*discs(seed), seed) > 0.95 for seed in range(5)) >= 4
+
+
 def test_a_tight_group_is_not_split_before_loose_ones():
     X, y = datasets.load_iris(return_X_y=True)
     for seed in range(5):

@@ -14,7 +14,7 @@ from eac_widgets._support.progress import Progress
 class Graph(NamedTuple):
     """Nodes that stand for one row or for several."""
 
-    links: Matrix  # (m, m) symmetric CSR array of flows, without a diagonal
+    links: Matrix  # (m, m) symmetric CSR array of flows, whose diagonal is passed over
     volumes: Floats  # (m,)
     groups: Matrix  # (m, n_groups) CSR array, summed over the node's rows
     sizes: Floats  # (m,) rows

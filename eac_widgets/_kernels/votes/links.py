@@ -8,7 +8,7 @@ from eac_widgets._kernels.distance_source import DistanceSource, write_row
 from eac_widgets._kernels.jit import kernel, subroutine
 from eac_widgets._kernels.simd import WIDTH
 from eac_widgets._kernels.threads import batches, run_jobs
-from eac_widgets._kernels.votes.labels import LEFT_OUT, alike_together
+from eac_widgets._kernels.votes.labels import LEFT_OUT
 from eac_widgets._kernels.votes.listed import ListedVotes, running_votes
 from eac_widgets._support.arrays import Floats, Ints, Matrix
 from eac_widgets._support.progress import Progress, no_progress
@@ -23,9 +23,10 @@ def links_of(
     n_jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> tuple[Matrix, float]:
-    """(n, n) symmetric float32 CSR array of C off its diagonal, from ``scale · (1 − C)``.
+    """(n, n) symmetric float32 CSR array of C, from ``scale · (1 − C)``. Its diagonal is 1.
 
-    Also returns the share of the links that it holds.
+    Also returns the share of the links that it holds. It is quicker if rows that lie side by side
+    are alike.
     """
     n, scale, share, parts = source.n, float(scale), 1.0, {}
     listed = source if isinstance(source, ListedVotes) and source.labels.min() > LEFT_OUT else None
@@ -36,31 +37,15 @@ def links_of(
     if n * n > MOST_LINKS:
         probes = list_links(np.arange(0, n, n // 100))[2]
         share = min(1.0, MOST_LINKS / (n * float(probes.mean()) + 1))
-    order = alike_together(listed.labels) if listed else np.arange(n)
 
-    def run(places: range) -> None:
-        parts[places] = list_links(order[places.start : places.stop])
+    def run(rows: range) -> None:
+        parts[rows] = list_links(np.arange(rows.start, rows.stop))
 
     jobs = batches(range(n), n_jobs, 5.0 * n)
     run_jobs(run, jobs, n_jobs, "Listing links", progress)
-    starts = np.zeros(n + 1, np.int32)
-    starts[1 + order] = np.concatenate([parts[job][2] for job in jobs])
-    np.cumsum(starts, out=starts)
-    weights, columns = np.empty(starts[-1], np.float32), np.empty(starts[-1], np.int32)
-    for job in jobs:
-        _put_rows(order[job.start : job.stop], *parts.pop(job)[:2], starts, weights, columns)
+    weights, columns, counts = map(np.concatenate, zip(*map(parts.pop, jobs), strict=True))
+    starts = np.append(0, counts.cumsum()).astype(np.int32)
     return sparse.csr_array((weights, columns, starts), (n, n)), share
-
-
-@kernel
-def _put_rows(
-    rows: Ints, weights: Floats, columns: Ints, starts: Ints, all_weights: Floats, all_columns: Ints
-) -> None:
-    read = 0
-    for row in rows:
-        for at in range(np.uintp(starts[row]), np.uintp(starts[row + 1])):
-            all_weights[at], all_columns[at] = weights[np.uintp(read)], columns[np.uintp(read)]
-            read += 1
 
 
 def _list_links(
@@ -89,12 +74,12 @@ def _scan(
     for turn in range(len(rows)):
         i, start = rows[turn], used
         write_row(source, i, distances)
-        to_itself, distances[i] = distances[i], scale
+        to_itself, distances[i] = distances[i], 0
         for block in range(0, n, WIDTH):
             bits = simd.bits_at_most(unlinked, simd.load(distances, block)) ^ ((1 << WIDTH) - 1)
             while bits:
                 j, bits = block + simd.lowest_bit(bits), bits & (bits - 1)
-                if share == 1 or _lot(min(i, j) * n + max(i, j)) < share:
+                if share == 1 or i == j or _lot(min(i, j) * n + max(i, j)) < share:
                     at, used = np.uintp(used), used + 1
                     weights[at], columns[at] = 1 - distances[np.uintp(j)] / scale, j
         counts[turn], distances[i] = used - start, to_itself

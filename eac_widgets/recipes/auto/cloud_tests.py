@@ -89,7 +89,11 @@ def _emptiness(group: Floats, others: Floats, least: int) -> float:
     """
     rows = group[sample_rows(len(group), _MOST_MEASURED)]
     if group.shape[1] < MANY_FEATURES:
-        distances = KDTree(others, balanced_tree=False).query(rows)[0]
+        # Far rows are slow to look up, and only those on the border count.
+        tree = KDTree(others, balanced_tree=False, compact_nodes=False)
+        to_some = cdist(rows, others[tree.query(rows[:: 1 + len(rows) // 16])[1]]).min(axis=1)
+        reach = np.sort(to_some)[:_BORDER_ROWS][-1]
+        distances = tree.query(rows, distance_upper_bound=1.001 * reach + 1e-99)[0]
     else:
         distances = pairwise_distances_argmin_min(rows, others)[1]
     border, gap = np.argsort(distances)[:_BORDER_ROWS], distances.min()

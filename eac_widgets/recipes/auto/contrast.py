@@ -1,6 +1,6 @@
 """Choosing k by contrast: the clusters should live long, and each split should be deep.
 
-    contrast(k) = ln(1 + lifetime^0.7 × ∏ depth / 2.5), over the k − 1 splits
+    contrast(k) = ln(1 + lifetime^0.75 × ∏ depth / 2.5), over the k − 1 splits
 
 - Lifetime: how much harder the clusters are to split than they were to part from their siblings,
   as a geometric mean over the rows.
@@ -8,7 +8,8 @@
   either side, or through a neck, which holds far less than the k clusters do. So a split through
   an even cloud lowers the contrast, and one through empty space raises it.
 
-Both read the fine votes, as coarse partitions draw borders through any long cluster.
+Both read the fine votes, as coarse partitions draw borders through any long cluster. To shed a few
+rows, fewer than make a group, is no split: it has no depth, and shows no weakness in a cluster.
 """
 
 from math import isqrt
@@ -19,15 +20,16 @@ import numpy as np
 from eac_widgets._support.arrays import Floats, Ints
 from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
+from eac_widgets.core.gaps import least_size
 from eac_widgets.core.lifetime import KScores
 from eac_widgets.core.tree import Tree
 from eac_widgets.recipes.auto.strength import LEAST_STRENGTH, Strengths, strengths_of
 
-LIFETIME_POWER, CHANCE_DEPTH, MOST_DEPTH = 0.7, 2.5, 4
-CHANCE_NECK = 4
+LIFETIME_POWER, CHANCE_DEPTH, MOST_DEPTH = 0.75, 2.5, 4
+CHANCE_NECK = 2
 """Parts of an even cloud, too, are up to this much harder to split than they were to part."""
-NEXT_SPLIT_SHARE = 0.25
-"""The weight of the next split in how strongly the clusters hold. Their mean has the rest."""
+OWN_SHARE = 1 / 3
+"""A neck is measured against its own weaker side by this share, and else against all clusters."""
 DOUBTFUL_ROWS = 0.1
 """A split made is charged the links of this many rows, as a small branch can part by chance."""
 _MOST_SPLITS = 2000
@@ -56,9 +58,15 @@ def score_by_contrast(tree: Tree, evidence: Coassociation, work: Work) -> KScore
 def contrasts(tree: Tree, splits: Splits) -> Floats:
     """For k = 2, 3, …, up to the number of splits. The sums here are of logarithms."""
     n, count, sizes = tree.n_leaves, len(splits.sides), tree.sizes[splits.sides]
-    holding = np.log(splits.ties + LEAST_STRENGTH)
     parting = np.log(splits.ties + DOUBTFUL_ROWS * (1 / sizes).mean(axis=1))
     own_split = np.minimum(2 * n - 2 - splits.sides, count)
+    sheds = sizes.min(axis=1) < least_size(n)
+
+    # A side that outlasts these splits is taken to hold as the lowest of them typically do.
+    holding = np.log(splits.ties + LEAST_STRENGTH)
+    holding = np.append(holding, np.median(holding[-isqrt(n) :]))
+    for split in np.flatnonzero(sheds)[::-1]:
+        holding[split] = max(holding[split], holding[own_split[split, sizes[split].argmax()]])
 
     def mean_over_rows(of_sides: Floats) -> Floats:
         """At each k. A side is a cluster from the split that makes it until its own."""
@@ -66,14 +74,13 @@ def contrasts(tree: Tree, splits: Splits) -> Floats:
         ended = np.bincount(own_split.ravel(), begun.ravel(), count + 1)[:count]
         return np.cumsum(begun.sum(axis=1) - ended)[:-1]
 
-    # A side that outlasts these splits is taken to hold as the lowest of them typically do.
-    hold = mean_over_rows(np.append(holding, np.median(holding[-isqrt(n) :]))[own_split])
+    hold = mean_over_rows(holding[own_split])
     lifetime = hold - mean_over_rows(parting[:, None])
 
-    hold += NEXT_SPLIT_SHARE * (holding[1:] - hold)
-    necks = (hold[:, None] - parting - np.log(CHANCE_NECK)) / 2  # a row for each k
+    beside = (1 - OWN_SHARE) * hold[:, None] + OWN_SHARE * holding[own_split].min(axis=1)
+    necks = (beside - parting - np.log(CHANCE_NECK)) / 2  # a row for each k
     depths = np.clip(np.maximum(necks, np.log(splits.valleys)), 0, np.log(MOST_DEPTH))
-    gains = np.tril(depths - np.log(CHANCE_DEPTH)).sum(axis=1)
+    gains = np.tril(depths * ~sheds - np.log(CHANCE_DEPTH)).sum(axis=1)
     return np.asarray(np.logaddexp(0, LIFETIME_POWER * lifetime + gains))
 
 
@@ -90,7 +97,7 @@ def top_splits(tree: Tree, strengths: Strengths) -> Splits:
     )
 
     def totals(by_density: bool) -> tuple[Floats, Floats]:
-        links, volumes, _, _ = strengths.among(runs, by_density)
+        links, volumes = strengths.flows(runs, by_density)
         table, so_far = links.toarray(), np.append(0, volumes.cumsum())
         flows = [table[a:b, c:d].sum() for (a, c), (b, d) in zip(low, high, strict=True)]
         return np.array(flows, float), so_far[high] - so_far[low]

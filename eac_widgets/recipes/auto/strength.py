@@ -17,8 +17,10 @@ import numpy as np
 from scipy import sparse
 
 from eac_widgets._kernels.linkage.greedy import Graph
+from eac_widgets._kernels.votes.labels import NOISE, alike_together
 from eac_widgets._kernels.votes.links import links_of
 from eac_widgets._kernels.votes.listed import cluster_votes, membership, pairs_joined
+from eac_widgets._kernels.votes.matching import distinct_rows
 from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
 from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
@@ -38,28 +40,33 @@ LEAST_STRENGTH, _LEAST_OVERLAP = 1e-7, 1e-3
 
 
 class Strengths(NamedTuple):
+    """Rows that have the same label in every partition are one node of the graph."""
+
     graph: Graph  # Its volumes are scaled so that chance gives flow = volume · volume.
-    densities: Floats  # (n,) the weight that each row has in the graph's links and volumes
+    nodes: Ints  # (n,) the node of each row
+    densities: Floats  # (n_nodes,) the weight that each row has in the graph's links and volumes
     floor: float
     exponent: float
     sampled: bool  # Whether the graph holds only a random share of the links.
 
-    def among(self, labels: Ints, by_density: bool = True) -> Graph:
-        """The graph with a node for each cluster. Its links to itself stay, on the diagonal."""
-        links, volumes, groups, sizes = self.graph
-        sums = one_hot(labels).T.tocsr()
-        weighted = sums if by_density else sums @ sparse.diags_array(1 / self.densities)
-        return Graph(weighted @ links @ weighted.T, weighted @ volumes, sums @ groups, sums @ sizes)
+    def flows(self, labels: Ints, by_density: bool) -> tuple[Matrix, Floats]:
+        """The links between clusters of rows, and on the diagonal inside them. And the volumes."""
+        sums = self._sums(labels, 1.0 if by_density else 1 / self.densities)
+        return sums @ self.graph.links @ sums.T, sums @ self.graph.volumes
+
+    def groups(self, labels: Ints) -> Matrix:
+        """The graph's groups, summed over each cluster of rows."""
+        return self._sums(labels, 1.0) @ self.graph.groups
+
+    def _sums(self, labels: Ints, weights: Floats | float) -> Matrix:
+        """(n_clusters, n_nodes) the weighted share of each node's rows that a cluster holds."""
+        # In the types of the links, which would else be copied.
+        shares = (weights / self.graph.sizes)[self.nodes].astype(np.float32)
+        return sparse.csr_array((shares, (labels.astype(np.int32), self.nodes.astype(np.int32))))
 
     def of(self, flows: Floats, volumes: Floats, overlaps: Floats) -> Floats:
         """The formula, from a flow, a product of two volumes, and a mean co-association."""
         return (flows / volumes + self.floor) * np.maximum(overlaps, 0) ** self.exponent
-
-
-def one_hot(labels: Ints) -> Matrix:
-    """(n, n_clusters) sparse ones, for labels from 0."""
-    n = len(labels)
-    return sparse.csr_array((np.ones(n, np.float32), labels, np.arange(n + 1)))
 
 
 def strengths_of(evidence: Coassociation, work: Work) -> Strengths:
@@ -81,23 +88,37 @@ def _find_coarse(evidence: Coassociation) -> tuple[Bools, float]:
 def _measure(evidence: Coassociation, work: Work) -> Strengths:
     coarse, share = _find_coarse(evidence)
     say = min(share / FULL_SHARE, 1.0)
-    fine = evidence.of(np.flatnonzero(~coarse)).distances(work.n_jobs, work.progress)
+    rows, nodes = _distinct(evidence.partitions)
+    sizes = np.bincount(nodes).astype(np.float64)
+    fine = evidence.of(np.flatnonzero(~coarse)).among(rows).distances(work.n_jobs, work.progress)
     links, kept = links_of(fine, fine.total, work.n_jobs, work.progress)
     links.data **= SHARPNESS
-    volumes = 1 + links.sum(axis=1, dtype=np.float64)  # A row's link to itself is 1.
-    densities = ((volumes / volumes.mean()) ** DENSITY_POWER).astype(np.float32)
-    links.data *= densities[links.indices]
-    links.data *= np.repeat(densities, np.diff(links.indptr))
+    volumes = links @ sizes.astype(np.float32)
+    total = sizes @ volumes
+    densities = ((volumes * len(nodes) / total) ** DENSITY_POWER).astype(np.float32)
+    weights = (sizes * densities).astype(np.float32)
+    links.data *= weights[links.indices]
+    links.data *= np.repeat(weights, np.diff(links.indptr))
 
     # One more group holds every row, so that no overlap is 0.
-    groups = sparse.csr_array(np.full((len(evidence), 1), _LEAST_OVERLAP**0.5))
+    groups = sparse.csr_array(np.full((len(rows), 1), _LEAST_OVERLAP**0.5))
     if coarse.any():
-        listed = evidence.of(np.flatnonzero(coarse)).listed(work.n_jobs)
+        listed = evidence.of(np.flatnonzero(coarse)).among(rows).listed(work.n_jobs)
         shares = (1 - _LEAST_OVERLAP) * cluster_votes(listed) / listed.total
         clusters = membership(listed).T.tocsr()
         clusters.data = np.sqrt(shares)[clusters.indices]
         clusters.eliminate_zeros()
         groups = sparse.hstack([groups, clusters], format="csr")
-    graph = Graph(links, densities * volumes / volumes.sum() ** 0.5, groups, np.ones(len(volumes)))
+    groups.data *= np.repeat(sizes, np.diff(groups.indptr))
+    graph = Graph(links, weights * volumes / total**0.5, groups, sizes)
     floor = FULL_FLOOR * say**_FLOOR_POWER + LEAST_STRENGTH
-    return Strengths(graph, densities, floor, FULL_EXPONENT * say**_EXPONENT_POWER, kept < 1)
+    return Strengths(graph, nodes, densities, floor, FULL_EXPONENT * say**_EXPONENT_POWER, kept < 1)
+
+
+def _distinct(partitions: Ints) -> tuple[Ints, Ints]:
+    """A row for each node, with alike ones side by side for speed, and each row's node."""
+    # Noise is together with nobody, so a row that is ever noise has no equal.
+    tags = np.where((partitions == NOISE).any(axis=1), np.arange(len(partitions)), -1)
+    firsts, kinds = distinct_rows(partitions, tags)
+    order = alike_together(partitions[firsts])
+    return firsts[order], order.argsort()[kinds]
