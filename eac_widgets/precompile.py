@@ -17,7 +17,7 @@ from scipy import sparse
 
 from eac_widgets._kernels.disk_cache import writable_folder
 from eac_widgets._kernels.distance_source import DistanceSource, gather_similarities
-from eac_widgets._kernels.kmeans.discriminants import discriminate, fit_discriminants
+from eac_widgets._kernels.kmeans.discriminants import refine_by_discriminants
 from eac_widgets._kernels.kmeans.runs import Subset, kmeans_runs
 from eac_widgets._kernels.linkage.divisive import SPLINTER_RULES, divide
 from eac_widgets._kernels.linkage.greedy import Graph, merge_greedily
@@ -86,7 +86,7 @@ def _steps() -> Iterator[Step]:
     yield from _on_votes(narrow)
     yield partial(pairs_joined, few)
     yield lambda: neighbour_graph(plane).islands()
-    yield partial(_refine, wide, few)
+    yield partial(refine_by_discriminants, wide, few.T.copy(), 1)
     yield _merge_greedily
     yield partial(_run_kmeans, wide)
     yield partial(neighbour_graph, wide)
@@ -132,10 +132,6 @@ def _run_kmeans(X: Matrix) -> None:
     for init in INITS:
         runs = kmeans_runs(X, init, 1, n_centres=n)
         runs.run(Subset(), np.array([2]), np.zeros(1, np.uint64), np.empty((1, n), np.int16))
-
-
-def _refine(X: Floats, partitions: Ints) -> None:
-    discriminate(X, fit_discriminants(X, partitions.T.copy()))
 
 
 def _merge_greedily() -> None:

@@ -70,11 +70,15 @@ class EnsemblePlan:
             labels, placers = self._by_bases(X, self.bases, numbers, ks, seeds, work)
         else:
             labels = self.kmeans(X, ks, seeds, work)
-        if self.split_at_gaps:
+        return self.pieces(X, labels, seeds, work), placers
+
+    def pieces(self, X: Matrix, labels: Ints, seeds: Ints, work: Work) -> Ints:
+        """``labels``, after they are split in place at gaps if the plan says so."""
+        if self.split_at_gaps and len(labels):
             graph = neighbour_graph_of(X, work)
             counts = graph.draw(seeds) * X.shape[0] // (self.n_rows or X.shape[0])
             split_into_pieces(labels, counts, graph, work.n_jobs, work.progress)
-        return labels, placers
+        return labels
 
     def kmeans(self, X: Matrix, ks: Ints, seeds: Ints, work: Work) -> Ints:
         """(len(ks), n) labels, with LEFT_OUT for the rows that a partition does not see."""

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import norm, qmc
 from sklearn import datasets
 from sklearn.metrics import adjusted_rand_score as ari
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import normalize, scale
 
 from eac_widgets import EAC, make_dataset
 
@@ -155,6 +155,13 @@ def test_many_groups(k, size):
 def test_a_small_distant_group_beside_two_large_ones():
     for seed in range(3):
         assert agreement(*groups([[0, 0], [14, 0], [700, 700]], [1500, 1500, 14], seed), seed) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("draw", "seed"), [(0, 0), (1, 2)])
+def test_a_coarse_partition_that_is_nearly_fine_bridges_no_gap(draw, seed):
+    X, y = datasets.make_blobs(5000, 50, centers=20, random_state=draw)
+    assert agreement(normalize(X), y, seed) == 1
 
 
 def test_many_groups_in_many_features():

@@ -12,28 +12,35 @@ _SHRINKAGE = 0.3
 """Towards the diagonal, as correlations within clusters are estimated roughly."""
 
 
-def fit_discriminants(points: Floats, labels: Ints) -> Floats:
-    """(n_partitions, k, d + 1) each cluster's weights and intercept, from centred (n, d) points.
+def refine_by_discriminants(points: Floats, labels: Ints, rounds: int) -> None:
+    """Move each of the centred (n, d) points to the cluster whose discriminant is highest there.
 
-    ``labels`` is (n_partitions, n). Negative ones are passed over, and empty clusters get −∞.
+    ``labels`` is (n_partitions, n), and is overwritten. Negative ones stay.
     """
+    tiles, scatter = transposed_tiles(points), points.T @ points
+    moving = np.arange(len(labels))
+    for _ in range(rounds):
+        before = labels[moving]
+        after = before.copy()
+        _discriminate(tiles, _fit(points, scatter, before), after)
+        labels[moving] = after
+        moving = moving[(after != before).any(axis=1)]
+        if not len(moving):
+            break
+
+
+def _fit(points: Floats, scatter: Floats, labels: Ints) -> Floats:
+    """(n_partitions, k, d + 1) each cluster's weights and intercept, which is −∞ if it is empty."""
     d, k = points.shape[1], int(labels.max()) + 1
     means, sizes = np.zeros((len(labels), k, d)), np.zeros((len(labels), k))
-    within = np.tile(points.T @ points, (len(labels), 1, 1))
-    floor = 1e-6 * within[0].diagonal() + 1e-300
+    within = np.tile(scatter, (len(labels), 1, 1))
     _summarise(points, labels, means, sizes, within)
-    spreads = _SHRINKAGE * np.abs(within.diagonal(axis1=1, axis2=2)) + floor
+    spreads = _SHRINKAGE * np.abs(within.diagonal(axis1=1, axis2=2))
+    spreads += 1e-6 * scatter.diagonal() + 1e-300
     within = (1 - _SHRINKAGE) * within + spreads[:, None] * np.eye(d)
     weights = means @ np.linalg.inv(within)
     intercepts = np.where(sizes > 0, -(weights * means).sum(axis=2) / 2, -np.inf)
     return np.concatenate([weights, intercepts[..., None]], axis=2)
-
-
-def discriminate(points: Floats, discriminants: Floats) -> Ints:
-    """(n_partitions, n) the cluster whose discriminant is highest at each point."""
-    labels = np.empty((len(discriminants), len(points)), np.int16)
-    _discriminate(transposed_tiles(points), discriminants, labels)
-    return labels
 
 
 @kernel
@@ -80,4 +87,5 @@ def _discriminate(tiles: Floats, discriminants: Floats, labels: Ints) -> None:
                 best = simd.where_less(highest, score, simd.fill(tiles, c), best)
                 highest = simd.where_less(highest, score, score, highest)
             for lane in range(min(WIDTH, n - t * WIDTH)):
-                labels[p, t * WIDTH + lane] = simd.lane(best, lane)
+                if labels[p, t * WIDTH + lane] >= 0:
+                    labels[p, t * WIDTH + lane] = simd.lane(best, lane)

@@ -20,7 +20,8 @@ def fine_coordinates_of(X: Matrix, work: Work) -> Floats:
 
 def fine_coordinates(X: Matrix) -> Floats:
     """The features that vary or, where those are very many, their leading components."""
-    X = X[:, varying_columns(X)]
+    if len(columns := varying_columns(X)) < X.shape[1]:
+        X = X[:, columns]
     if X.shape[1] <= FINE_COMPONENTS:
         return np.asarray(X.toarray() if sparse.issparse(X) else X)
     return principal_components(X, FINE_COMPONENTS)[first_copies(X)]  # Equal rows stay equal.
@@ -51,7 +52,7 @@ def principal_components(X: Matrix, most: int) -> Floats:
         scores = PCA(most, svd_solver="arpack", random_state=0).fit_transform(X)
     else:
         X = X.toarray() if sparse.issparse(X) else X
-        X = X - X.mean(axis=0)
+        X -= X.mean(axis=0)
         if d <= min(n, 1000):
             scores = X @ np.linalg.eigh(X.T @ X)[1][:, : -most - 1 : -1]
         else:

@@ -7,14 +7,19 @@ from eac_widgets.core.lifetime import K_RULES
 from eac_widgets.core.options import Options
 from eac_widgets.core.partitions import EnsemblePlan
 from eac_widgets.core.representatives import Leaves
+from eac_widgets.recipes.auto.coordinates import fine_coordinates_of
 from eac_widgets.recipes.auto.two_scales import TwoScales, coarse_share, fine_k_range
 from eac_widgets.recipes.recipe import Defaults, Recipe
+
+_FEWEST, _MOST, _VALUES_READ = 64, 200, 20_000_000
+"""Large, wide data gets fewer partitions. Each costs more there, and a split rests on more rows."""
 
 
 def _defaults(options: Options, leaves: Leaves, work: Work) -> Defaults:
     high = fine_k_range(leaves, work)[1]
+    n_values = fine_coordinates_of(leaves.points, work).size
     return Defaults(
-        n_partitions=200,
+        n_partitions=max(_FEWEST, min(_MOST, _VALUES_READ // n_values)),
         k_range=(min(2, high), high),
         init="random",  # Unlike k-means++, it makes clusters small where points are dense.
         max_iter=7,

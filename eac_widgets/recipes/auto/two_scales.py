@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eac_widgets._kernels.kmeans.discriminants import discriminate, fit_discriminants
+from eac_widgets._kernels.kmeans.discriminants import refine_by_discriminants
 from eac_widgets._kernels.products import variance_within
 from eac_widgets._kernels.threads import batches, run_jobs
 from eac_widgets._support.arrays import Bools, Floats, Ints, Matrix
@@ -65,7 +65,7 @@ def coarse_share(leaves: Leaves, work: Work) -> float:
 class TwoScales(EnsemblePlan):
     """There are coarse partitions if ``k_range`` starts below ``least_fine_k`` and reaches it.
 
-    Only the fine ones are split at gaps. The coarse ones say which islands are near each other.
+    The coarse ones are not split at gaps, so they say which islands are near each other.
     """
 
     least_fine_k: int = 0
@@ -107,10 +107,11 @@ class TwoScales(EnsemblePlan):
         labels = self.kmeans(axes, ks, seeds, work)
 
         def refine(batch: range) -> None:
-            part = labels[batch.start : batch.stop]
-            for _ in range(DISCRIMINANT_ROUNDS):
-                np.copyto(part, discriminate(axes, fit_discriminants(axes, part)), where=part >= 0)
+            refine_by_discriminants(axes, labels[batch.start : batch.stop], DISCRIMINANT_ROUNDS)
 
         jobs = batches(range(len(ks)), work.n_jobs, axes.size * float(ks.mean()))
         run_jobs(refine, jobs, work.n_jobs, "Fitting discriminants", work.progress)
+        # The tree takes those with nearly a fine k for fine, and those must not bridge a gap.
+        nearly_fine = 2 * ks >= self.least_fine_k
+        labels[nearly_fine] = self.pieces(points, labels[nearly_fine], seeds[nearly_fine], work)
         return labels
