@@ -117,6 +117,8 @@ ABLATIONS = {
     "the power 1.5": (patch.object(strength, "SHARPNESS", 1.0), {}),
     "weighting by density, and valleys": (patch.object(strength, "DENSITY_POWER", 0), {}),
     "necks": (patch.object(contrast, "CHANCE_NECK", np.inf), {}),
+    "measuring them against their own sides": (patch.object(contrast, "OWN_SHARE", 0), {}),
+    "looking past shed rows": (patch.object(contrast, "least_size", lambda _: 1), {}),
     "the depth of splits": (patch.multiple(contrast, CHANCE_DEPTH=1, MOST_DEPTH=1), {}),
     "joining strays early": (patch.object(robust, "_STRAY_LEAK", 0), {}),
     "the robust linkage (average)": (nullcontext(), {"linkage": "average"}),

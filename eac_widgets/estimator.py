@@ -36,8 +36,8 @@ class EAC(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         ``"precomputed"``, ``fit`` takes the (n, n) distances, and ``predict`` the (m, n) distances
         from the new rows to the fitted ones.
     n_partitions : int, optional
-        The size of the ensemble, 200 in both recipes. A larger ensemble starts with the partitions
-        of a smaller one.
+        The size of the ensemble. Auto: 200, and down to 64 on large, wide data. Classic: 200. A
+        larger ensemble starts with the partitions of a smaller one.
     k_range : (int, int), optional
         Each partition draws its k from this range, both ends included. Auto: from 2, with most
         partitions between about √n and 3√n. Classic: 2 to 2⌊√n⌋ − 1.

@@ -85,10 +85,13 @@ def _reach(distances: Floats) -> Floats:
     """Where each row's list of neighbours first doubles in distance, or infinity.
 
     That is the end of a cluster too small to fill the list. Earlier than the least size of a
-    cluster, such a jump is chance.
+    cluster, such a jump is chance. Before the fifth neighbour it takes more than a doubling to be
+    rare, unless the rows are too few to offer many chances.
     """
     first = max(least_size(len(distances)) - 1, 1)
-    jumps = distances[:, first:] > 2 * distances[:, first - 1 : -1]
+    chances = min(len(distances) - 2, 2**5)
+    factors = np.maximum(chances ** (1 / np.arange(first, distances.shape[1])), 2)
+    jumps = distances[:, first:] > factors * distances[:, first - 1 : -1]
     reach: Floats = np.where(jumps, distances[:, first:], np.inf).min(axis=1, initial=np.inf)
     return reach
 

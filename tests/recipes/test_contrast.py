@@ -74,16 +74,19 @@ def test_contrast_follows_its_definition(fit):
         split = splits[own_split(side)]
         return max(tie(*split) + 1e-7, holding(max(split, key=len)) if sheds(split) else 0)
 
+    def held(side):
+        return min(holding(side), naive.volumes.sum() / naive.volumes[side].sum())
+
     for k in range(2, 5):
         hold = parted = 1
         for made in splits[: k - 1]:
             for side in made:
                 if own_split(side) >= k - 1:
-                    hold *= holding(side) ** (len(side) / 200)
+                    hold *= held(side) ** (len(side) / 200)
                     parted *= parting(*made) ** (len(side) / 200)
         product = (hold / parted) ** 0.75
         for made in splits[: k - 1]:
-            neck = (np.cbrt(hold**2 * min(map(holding, made))) / parting(*made) / 2) ** 0.5
+            neck = (np.cbrt(hold**2 * min(map(held, made))) / parting(*made) / 2) ** 0.5
             product *= np.clip(max(naive.valley(*made), neck), 1, 1 if sheds(made) else 4) / 2.5
         assert model.lifetimes_[k - 1] == pytest.approx(np.log1p(product), rel=0.01)
 

@@ -71,8 +71,9 @@ def test_equal_rows_merge_at_0_and_need_no_links(monkeypatch, weighting):
     assert ari(y, model.labels_) == 1
 
 
-def test_rows_that_are_always_noise_are_not_equal():
-    partitions = np.repeat([0, 1, -1], [20, 20, 5])[:, None].repeat(4, axis=1)
+@pytest.mark.parametrize("no_cluster", [-1, np.nan])
+def test_rows_that_are_never_in_a_cluster_are_not_equal(no_cluster):
+    partitions = np.repeat([0, 1, no_cluster], [20, 20, 5])[:, None].repeat(4, axis=1)
     assert np.count_nonzero(consensus(partitions, linkage="robust").linkage_matrix[:, 2] == 0) == 38
 
 

@@ -55,6 +55,20 @@ def test_a_few_rows_to_a_group(size, d):
     assert {agreement(*groups(np.eye(3, d) * 20 * d**0.5, size, seed)) for seed in range(5)} == {1}
 
 
+def test_a_chance_clump_inside_a_small_group_is_no_cluster():
+    draws = (groups([[0, 0], [14, 0], [7, 12]], 10, seed) for seed in range(60))
+    assert sum(agreement(X, y) == 1 for X, y in draws) >= 59
+
+
+@pytest.mark.parametrize("zeros", [400, 1500])
+def test_groups_beside_a_large_block_of_equal_rows(zeros):
+    def draw(seed):
+        X, y = groups([[0, 0], [10, 10], [20, 20], [30, 30]], [zeros, 70, 70, 70], seed)
+        return X * (y > 0)[:, None], y
+
+    assert sum(agreement(*draw(seed)) == 1 for seed in range(10)) >= 8
+
+
 def test_samples_of_wine_all_have_three_cultivars():
     X, y = datasets.load_wine(return_X_y=True)
     for seed in range(10):

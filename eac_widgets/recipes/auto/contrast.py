@@ -40,6 +40,7 @@ class Splits(NamedTuple):
 
     sides: Ints  # (count, 2) nodes
     ties: Floats  # the links between the sides over those expected by chance
+    shares: Floats  # (count, 2) of the volume of all rows
     valleys: Floats  # the density of the sparser side over that of the border
 
 
@@ -74,10 +75,12 @@ def contrasts(tree: Tree, splits: Splits) -> Floats:
         ended = np.bincount(own_split.ravel(), begun.ravel(), count + 1)[:count]
         return np.cumsum(begun.sum(axis=1) - ended)[:-1]
 
-    hold = mean_over_rows(holding[own_split])
+    # No side holds more strongly than equal rows do, whose links are spread evenly.
+    holds = np.minimum(holding[own_split], -np.log(splits.shares))
+    hold = mean_over_rows(holds)
     lifetime = hold - mean_over_rows(parting[:, None])
 
-    beside = (1 - OWN_SHARE) * hold[:, None] + OWN_SHARE * holding[own_split].min(axis=1)
+    beside = (1 - OWN_SHARE) * hold[:, None] + OWN_SHARE * holds.min(axis=1)
     necks = (beside - parting - np.log(CHANCE_NECK)) / 2  # a row for each k
     depths = np.clip(np.maximum(necks, np.log(splits.valleys)), 0, np.log(MOST_DEPTH))
     gains = np.tril(depths * ~sheds - np.log(CHANCE_DEPTH)).sum(axis=1)
@@ -107,4 +110,6 @@ def top_splits(tree: Tree, strengths: Strengths) -> Splits:
     flows, own_volumes = totals(by_density=False)
     inside = (weighted_volumes / own_volumes).min(axis=1) ** 2
     valleys = np.divide(inside * flows, weighted_flows, out=np.full(count, np.inf), where=flows > 0)
-    return Splits(sides, flows / own_volumes.prod(axis=1), valleys)
+    return Splits(
+        sides, flows / own_volumes.prod(axis=1), own_volumes / own_volumes[0].sum(), valleys
+    )

@@ -17,7 +17,7 @@ import numpy as np
 from scipy import sparse
 
 from eac_widgets._kernels.linkage.greedy import Graph
-from eac_widgets._kernels.votes.labels import NOISE, alike_together
+from eac_widgets._kernels.votes.labels import alike_together
 from eac_widgets._kernels.votes.links import links_of
 from eac_widgets._kernels.votes.listed import cluster_votes, membership, pairs_joined
 from eac_widgets._kernels.votes.matching import distinct_rows
@@ -74,21 +74,25 @@ def strengths_of(evidence: Coassociation, work: Work) -> Strengths:
 
 
 def fine_votes(evidence: Coassociation) -> Coassociation:
-    return evidence.of(np.flatnonzero(~_find_coarse(evidence)[0]))
+    coarse, _ = _find_coarse(evidence, _distinct(evidence.partitions)[0])
+    return evidence.of(np.flatnonzero(~coarse))
 
 
-def _find_coarse(evidence: Coassociation) -> tuple[Bools, float]:
-    """Which partitions are coarse, and their share of the weight."""
-    pairs = pairs_joined(evidence.partitions)
+def _find_coarse(evidence: Coassociation, distinct: Ints) -> tuple[Bools, float]:
+    """Which partitions are coarse, and their share of the weight.
+
+    Only distinct rows tell, as a large block of equal ones has most of the pairs in any partition.
+    """
+    pairs = pairs_joined(evidence.partitions[distinct])
     weights = np.ones(len(pairs)) if evidence.weights is None else evidence.weights
     coarse = (pairs > COARSE_PAIRS * np.median(pairs[weights > 0])) & (weights > 0)
     return coarse, float(weights[coarse].sum() / weights.sum())
 
 
 def _measure(evidence: Coassociation, work: Work) -> Strengths:
-    coarse, share = _find_coarse(evidence)
-    say = min(share / FULL_SHARE, 1.0)
     rows, nodes = _distinct(evidence.partitions)
+    coarse, share = _find_coarse(evidence, rows)
+    say = min(share / FULL_SHARE, 1.0)
     sizes = np.bincount(nodes).astype(np.float64)
     fine = evidence.of(np.flatnonzero(~coarse)).among(rows).distances(work.n_jobs, work.progress)
     links, kept = links_of(fine, fine.total, work.n_jobs, work.progress)
@@ -117,8 +121,8 @@ def _measure(evidence: Coassociation, work: Work) -> Strengths:
 
 def _distinct(partitions: Ints) -> tuple[Ints, Ints]:
     """A row for each node, with alike ones side by side for speed, and each row's node."""
-    # Noise is together with nobody, so a row that is ever noise has no equal.
-    tags = np.where((partitions == NOISE).any(axis=1), np.arange(len(partitions)), -1)
+    # Two rows that are both noise, or both left out, are not together.
+    tags = np.where((partitions < 0).any(axis=1), np.arange(len(partitions)), -1)
     firsts, kinds = distinct_rows(partitions, tags)
     order = alike_together(partitions[firsts])
     return firsts[order], order.argsort()[kinds]
