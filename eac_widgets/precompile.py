@@ -29,7 +29,7 @@ from eac_widgets._kernels.votes.labels import LEFT_OUT
 from eac_widgets._kernels.votes.links import links_of
 from eac_widgets._kernels.votes.listed import pairs_joined
 from eac_widgets._kernels.votes.matching import strongest_leaves
-from eac_widgets._support.arrays import Floats, Ints, Matrix
+from eac_widgets._support.arrays import Floats, Matrix
 from eac_widgets._support.progress import Progress, no_progress
 from eac_widgets.core.gaps import neighbour_graph
 from eac_widgets.core.partitions import INITS
