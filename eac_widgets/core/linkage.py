@@ -51,11 +51,17 @@ def _link_distinct_rows(listed: ListedVotes, linkage: str, progress: Progress) -
     labels = listed.labels[firsts]
     votes = listed.votes[listed.firsts[:-1] + FIRST_CLUSTER + labels] * (labels >= 0)
     between_twins = (listed.total - votes.sum(axis=1)) / listed.total
-    twins = np.flatnonzero(firsts[kinds] != np.arange(n))
+    twins = twin_pairs(firsts, kinds)
     # Any row of a cluster can name it.
     row_of_node = firsts.tolist()
     for child in Z[:, 0].astype(np.intp).tolist():
         row_of_node.append(row_of_node[child])
     merges = np.array(row_of_node)[Z[:, :2].astype(np.intp)]
-    pairs = np.concatenate([np.column_stack([firsts[kinds[twins]], twins]), merges])
-    return linkage_matrix(pairs, np.concatenate([between_twins[kinds[twins]], Z[:, 2]]))
+    heights = np.concatenate([between_twins[kinds[twins[:, 1]]], Z[:, 2]])
+    return linkage_matrix(np.concatenate([twins, merges]), heights)
+
+
+def twin_pairs(firsts: Ints, kinds: Ints) -> Ints:
+    """(n_twins, 2) the merges that join each kind's first row to its other rows."""
+    twins = np.flatnonzero(firsts[kinds] != np.arange(len(kinds)))
+    return np.column_stack([firsts[kinds[twins]], twins])

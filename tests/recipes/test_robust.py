@@ -27,7 +27,8 @@ def test_the_cut_of_the_tree_is_the_labels_for_any_k(seed, n, d, data):
     assert hierarchy.is_valid_linkage(Z)
     assert hierarchy.is_monotonic(Z)
     assert len(set(model.labels_)) == k
-    if k < n and not model.result_.cut.splits_tie:
+    below_every_height = k == n and Z[0, 2] == 0
+    if not (model.result_.cut.splits_tie or below_every_height):
         assert ari(hierarchy.fcluster(Z, model.result_.cut.height, "distance"), model.labels_) == 1
 
 

@@ -17,6 +17,7 @@ from eac_widgets._support.arrays import Bools, Floats, Ints
 from eac_widgets._support.work import Work
 from eac_widgets.core.coassociation import Coassociation
 from eac_widgets.core.gaps import least_size
+from eac_widgets.core.linkage import twin_pairs
 from eac_widgets.core.tree import Tree
 from eac_widgets.recipes.auto.strength import Strengths, strengths_of
 
@@ -29,10 +30,8 @@ def robust_tree(evidence: Coassociation, work: Work) -> Tree:
     """Linked rows merge into about 2√n branches. Among those, the floor links every pair."""
     strengths, progress = strengths_of(evidence, work), work.progress
     graph, floor, exponent = strengths.graph, strengths.floor, strengths.exponent
-    n, nodes = len(evidence), strengths.nodes
-    rows = np.unique(nodes, return_index=True)[1]
-    copies = np.flatnonzero(rows[nodes] != np.arange(n))
-    merged = _Merges(n).then(np.column_stack([rows[nodes[copies]], copies]), np.inf, False)
+    n, rows = len(evidence), strengths.rows
+    merged = _Merges(n).then(twin_pairs(rows, strengths.nodes), np.inf, False)
     n_branches = connected_components(graph.links, connection="strong")[0] + 2 * isqrt(n)
     if n > n_branches:
         count = max(len(rows) - n_branches, 0)

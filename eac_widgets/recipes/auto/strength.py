@@ -43,6 +43,7 @@ class Strengths(NamedTuple):
     """Rows that have the same label in every partition are one node of the graph."""
 
     graph: Graph  # Its volumes are scaled so that chance gives flow = volume · volume.
+    rows: Ints  # (n_nodes,) the first row of each node
     nodes: Ints  # (n,) the node of each row
     densities: Floats  # (n_nodes,) the weight that each row has in the graph's links and volumes
     floor: float
@@ -116,7 +117,8 @@ def _measure(evidence: Coassociation, work: Work) -> Strengths:
     groups.data *= np.repeat(sizes, np.diff(groups.indptr))
     graph = Graph(links, weights * volumes / total**0.5, groups, sizes)
     floor = FULL_FLOOR * say**_FLOOR_POWER + LEAST_STRENGTH
-    return Strengths(graph, nodes, densities, floor, FULL_EXPONENT * say**_EXPONENT_POWER, kept < 1)
+    exponent = FULL_EXPONENT * say**_EXPONENT_POWER
+    return Strengths(graph, rows, nodes, densities, floor, exponent, kept < 1)
 
 
 def _distinct(partitions: Ints) -> tuple[Ints, Ints]:

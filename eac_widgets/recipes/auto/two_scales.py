@@ -65,7 +65,7 @@ def coarse_share(leaves: Leaves, work: Work) -> float:
 class TwoScales(EnsemblePlan):
     """There are coarse partitions if ``k_range`` starts below ``least_fine_k`` and reaches it.
 
-    The coarse ones are not split at gaps, so they say which islands are near each other.
+    Most coarse ones are not split at gaps, so they say which islands are near each other.
     """
 
     least_fine_k: int = 0
